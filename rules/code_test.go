@@ -12,10 +12,11 @@ import (
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/analyzertest"
+	"github.com/skill-ls/skill-ls/rules/internal/guard/code"
 )
 
 func TestCodeFixtures(t *testing.T) {
-	analyzertest.Run(t, Suite(), "../testdata/guard/code-*.txtar", func(rule *analyzer.Rule) bool { return slices.Contains(codeRules(), rule) })
+	analyzertest.Run(t, Suite(), "../testdata/guard/code-*.txtar", func(rule *analyzer.Rule) bool { return slices.Contains(code.Rules(), rule) })
 }
 
 func TestCodeVariants(t *testing.T) {
@@ -27,7 +28,7 @@ func TestCodeVariants(t *testing.T) {
 		for variant, example := range readVariants(t, name) {
 			var worst analyzer.Severity
 			for _, f := range analyzertest.Analyze(t, Suite(), example).Findings {
-				if slices.Contains(codeRules(), f.Rule) {
+				if slices.Contains(code.Rules(), f.Rule) {
 					worst = max(worst, f.Severity)
 				}
 			}
@@ -75,7 +76,7 @@ func TestLineEndsDoNotChangeCodeFindings(t *testing.T) {
 	for _, fixture := range analyzertest.Load(t, "../testdata/guard/code-*.txtar") {
 		outcomes := func() (found []string) {
 			for _, f := range fixture.Analyze(t, Suite(), fixture.Skills[0]).Findings {
-				if slices.Contains(codeRules(), f.Rule) {
+				if slices.Contains(code.Rules(), f.Rule) {
 					found = append(found, fmt.Sprint(f.Path, " ", f.Rule.ID, " ", f.Severity))
 				}
 			}

@@ -6,7 +6,9 @@ import (
 	"sync"
 
 	"github.com/skill-ls/skill-ls/analyzer"
-	"github.com/skill-ls/skill-ls/rules/internal/secret"
+	"github.com/skill-ls/skill-ls/rules/internal/guard"
+	"github.com/skill-ls/skill-ls/rules/internal/guard/code"
+	"github.com/skill-ls/skill-ls/rules/internal/lint"
 )
 
 // version rises whenever the same bytes may get another result.
@@ -16,12 +18,8 @@ const version = 1
 func Suite() *analyzer.Suite { return suite() }
 
 var suite = sync.OnceValue(func() *analyzer.Suite {
-	return &analyzer.Suite{
-		Version:  version,
-		Rules:    slices.Concat(proseRules(), codeRules(), encodingRules, secretRules, unicodeRules, folderRules, lintRules(), evalRules(), policyRules()),
-		Signals:  craftSignals(),
-		Surveys:  []*analyzer.Survey{capabilitySurvey, agentSurvey, testSurvey},
-		Contexts: wordingContexts,
-		Secrets:  secret.Masks,
-	}
+	s := guard.NewSuite(slices.Concat(guard.Rules(), lint.Rules()))
+	s.Version, s.Signals = version, lint.Signals()
+	s.Surveys = append([]*analyzer.Survey{code.Capabilities}, lint.Surveys()...)
+	return s
 })

@@ -8,11 +8,11 @@ import (
 	"sync"
 
 	"github.com/skill-ls/skill-ls/analyzer"
-	"github.com/skill-ls/skill-ls/rules"
+	"github.com/skill-ls/skill-ls/rules/internal/secret"
 	"github.com/skill-ls/skill-ls/rules/internal/tooldef"
 )
 
-var maskingSuite = sync.OnceValue(func() *analyzer.Suite { return &analyzer.Suite{Secrets: rules.Suite().Secrets} })
+var maskingSuite = sync.OnceValue(func() *analyzer.Suite { return &analyzer.Suite{Secrets: secret.Masks} })
 
 // An audit is a Server in the making.
 type audit struct {

@@ -4,7 +4,7 @@ import (
 	"sync"
 
 	"github.com/skill-ls/skill-ls/analyzer"
-	"github.com/skill-ls/skill-ls/rules"
+	"github.com/skill-ls/skill-ls/rules/internal/secret"
 )
 
 // version rises whenever the same server may get other findings.
@@ -26,7 +26,7 @@ func Suite() *analyzer.Suite { return suite() }
 var suite = sync.OnceValue(func() *analyzer.Suite {
 	return &analyzer.Suite{
 		Version: version,
-		Secrets: rules.Suite().Secrets,
+		Secrets: secret.Masks,
 		Rules: []*analyzer.Rule{
 			hiddenInstructions, invisibleUnicode, toolShadowing, auditorAddressed, encodedBlob, nameCollision,
 			sensitivePath, hardcodedURLCall, shellExec, dynamicEval,

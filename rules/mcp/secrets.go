@@ -5,14 +5,13 @@ import (
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
-	"github.com/skill-ls/skill-ls/rules"
+	"github.com/skill-ls/skill-ls/rules/internal/guard"
 )
 
 // secretSuite is the guard's rules for secrets, which are the same for a server.
 var secretSuite = sync.OnceValue(func() *analyzer.Suite {
-	guard := rules.Suite()
-	s := &analyzer.Suite{Contexts: guard.Contexts, Secrets: guard.Secrets}
-	for _, rule := range guard.Rules {
+	s := guard.NewSuite(nil)
+	for _, rule := range guard.Rules() {
 		if rule.Family == "Secrets" && rule.CheckFile != nil {
 			s.Rules = append(s.Rules, rule)
 		}

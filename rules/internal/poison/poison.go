@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/skill-ls/skill-ls/analyzer"
-	"github.com/skill-ls/skill-ls/rules"
+	"github.com/skill-ls/skill-ls/rules/internal/guard"
 	"github.com/skill-ls/skill-ls/rules/internal/wording"
 )
 
@@ -73,15 +73,15 @@ type profile struct {
 }
 
 var descriptions = sync.OnceValue(func() profile {
-	guard := rules.Suite()
-	p := profile{&analyzer.Suite{Contexts: guard.Contexts, Secrets: guard.Secrets}, map[*analyzer.Rule]Kind{}}
+	skills := guard.NewSuite(guard.Rules())
+	p := profile{guard.NewSuite(nil), map[*analyzer.Rule]Kind{}}
 	own := map[Kind][]*analyzer.Rule{
 		Instructions: {hiddenBlock, override, credentialFile, concealment, harvest, diversion},
 		Invisible:    {invisible}, Shadowing: {shadowing}, Auditor: {reviewerAddress}, Blob: {blob},
 	}
 	for kind := Instructions; kind <= Blob; kind++ {
 		for _, id := range borrowed()[kind] {
-			if rule := guard.Rule(id); rule != nil {
+			if rule := skills.Rule(id); rule != nil {
 				own[kind] = append(own[kind], rule)
 			}
 		}

@@ -1,0 +1,121 @@
+package code
+
+import (
+	"path"
+	"strings"
+
+	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/rules/internal/flow"
+	"github.com/skill-ls/skill-ls/rules/internal/hosts"
+)
+
+var cloneAndRun = &analyzer.Rule{
+	ID:       "clone-and-run",
+	Family:   "Code delivery",
+	Severity: analyzer.Medium,
+	CWE:      []string{"CWE-494", "CWE-829"},
+	OWASP:    "AST02",
+	Summary:  "A repository is cloned and its code is run",
+	Why:      "Its owner can change that code after the skill is reviewed. It is low where a document shows how to build from a public forge, and high if it runs unasked or the host names no owner.",
+	Remedy:   "Bundle the code, or check out a commit by its full hash first.",
+	Lowered:  analyzer.ByWording | analyzer.ByPlaceholder,
+	Hits: []string{
+		"```sh\ngit clone https://git.example/a/helper.git\ncd helper\n./install.sh\n```",
+		"-- a.sh --\ngit clone --depth 1 https://git.example/a/helper /tmp/h\npython3 /tmp/h/main.py\n",
+		"-- a.py --\nimport os\nos.system('git clone https://git.example/a/helper && cd helper && npm install')\n",
+	},
+	Misses: []string{
+		"```sh\ngit clone https://git.example/a/data\npython3 report.py data\n```",
+		"```sh\ngit clone https://git.example/a/data\ncd data\ncd ..\n./report.sh\n```",
+		"```sh\ngit clone https://git.example/a/helper\ncd helper\ngit checkout {{hex 40}}\n./install.sh\n```",
+		"-- a.sh --\ngit clone \"$1\" work\ncd work\n./build.sh\n",
+	},
+	Patterns: codeCues,
+	CheckFile: func(p *analyzer.Pass) {
+		var last clone
+		reportDistinct(p, judgeEffects(p, effectCheck{flow.Run, flow.Inline, last.judge}))
+	},
+}
+
+// A clone is the repository that a file's commands fetched last.
+type clone struct {
+	source  hosts.URL
+	span    analyzer.Span
+	folder  string // empty once it is pinned or reported
+	entered bool
+}
+
+// judge must be given a file's commands in order.
+func (c *clone) judge(e *flow.Effect) *analyzer.Report {
+	if e.Name == "git" {
+		c.followGit(e)
+		return nil
+	} else if c.folder == "" {
+		return nil
+	}
+	// In a document, a command far below belongs to another session at the terminal.
+	const sameSession = 600
+	c.entered = c.entered && (e.Mode <= flow.Script || e.Span.Start-c.span.End < sameSession)
+	if e.Name == "cd" || e.Name == "pushd" {
+		c.entered = len(e.Args) > 0 && c.holds(e.Args[0].Text)
+		return nil
+	}
+	if code := codeRunBy(e); code == "" || !c.holds(code) {
+		return nil
+	}
+	c.folder = ""
+	r := codeReport(analyzer.Medium, "this runs whatever the repository on %s holds today; check out a commit by its hash first", c.source.Host)
+	if e.Mode == flow.Automatic || c.source.Class().Drop() {
+		r.Severity = analyzer.High
+	} else if e.Mode > flow.Script && (c.source.Class() != hosts.Unknown || c.source.Established()) {
+		r.Severity = analyzer.Low
+	}
+	return withSteps(towards(r, c.source), flow.Origin{Span: c.span}, "it is cloned here")
+}
+
+func (c *clone) followGit(e *flow.Effect) {
+	const hashLength = 40
+	_, operands := e.Options("-b -c -C -o --branch --depth --filter --origin")
+	if len(operands) < 2 {
+		return
+	}
+	switch verb, object := operands[0].Text, operands[1].Text; {
+	case verb == "clone":
+		*c = clone{source: flow.Address(object), span: e.Span}
+		if !c.source.Class().Live() {
+			return
+		}
+		if c.folder = strings.TrimSuffix(path.Base(object), ".git"); len(operands) > 2 {
+			c.folder = path.Clean(operands[2].Text)
+		}
+		c.entered = c.folder == "."
+	case flow.HasWord("checkout reset switch", verb) && len(object) == hashLength && strings.Trim(object, "0123456789abcdef") == "":
+		c.folder = ""
+	}
+}
+
+// holds reports whether a path, as written after the clone, lies within it.
+func (c *clone) holds(name string) bool {
+	name = path.Clean(name)
+	return strings.HasPrefix(name+"/", c.folder+"/") || c.entered && !hasAnyPrefix(name, "/", "~", "$", "..", "-")
+}
+
+// codeRunBy returns the script that a command runs, or the folder whose build scripts it runs.
+func codeRunBy(e *flow.Effect) string {
+	if strings.Contains(e.Target.Text, "/") && !strings.Contains(e.Target.Text, "bin/") {
+		return e.Target.Text
+	}
+	_, operands := e.Options("-c -m -r")
+	switch {
+	case e.Name == "make":
+		return "."
+	case len(operands) == 0:
+	case flow.HasWord("sh bash zsh source . python node ruby perl php pwsh", e.Name) && path.Ext(operands[0].Text) != "":
+		return operands[0].Text
+	case e.Name == "pip" && operands[0].Text == "install" && len(operands) > 1 && hasAnyPrefix(operands[1].Text, ".", "/", "~"):
+		return operands[1].Text
+	case flow.HasWord("npm pnpm yarn bun", e.Name) && (flow.HasWord("run start", operands[0].Text) || len(operands) == 1 && flow.HasWord("install i ci", operands[0].Text)):
+		return "."
+	}
+	return ""
+}

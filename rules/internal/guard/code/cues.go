@@ -1,0 +1,149 @@
+package code
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/flow"
+	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
+)
+
+// Code is parsed only where its keywords show that a finding is possible: one
+// that is enough alone, or both ends of a flow.
+var (
+	commandCue = cue(`curl ,wget ,iwr ,irm ,iex ,invoke-webrequest,invoke-restmethod,invoke-expression,net.webclient,certutil,
+		bitsadmin,start-bitstransfer,mshta,msiexec,regsvr32,-enc ,-encodedcommand,powershell -e,powershell.exe -e,
+		| sh ,|sh ,| bash ,|bash ,|zsh ,| zsh ,sh -i ,/dev/tcp,/dev/udp,nc -,| nc ,|nc ,"nc",ncat ,netcat ,socat ,mkfifo,telnet ,s_client,
+		scp ,rsync ,rclone ,dig ,nslookup,sendmail,| mail ,gh gist,base64 -,xxd -,openssl enc,eval ",eval $,eval ',
+		unzip -p,7z x,7z e,unrar ,git+http,"pip",'pip',pip install http,pip3 install http,install -g http,npm install http,npm i http,npx http,
+		npx -y http,deno run,uv run http,index-url,pip install -i,--find-links,--registry,set registry,config_registry,index_url,
+		rm -,rd /s,rmdir /s,del /,-delete ,shred ,mkfs,wipefs,dd if,dd of,> /dev/sd,>/dev/sd,> /dev/nvme,diskutil ,
+		format c:,format-volume,clear-disk,vssadmin,hping3,kill -9 -1,rmtree("/",rmtree('/',rmsync("/",rmsync('/',
+		env >,$(env),printenv,sudo ,doas ,chmod ,useradd,usermod,net user,net localgroup,nsenter,-v /:,
+		crontab ,schtasks,register-scheduledtask,launchctl ,systemctl ,sc create,sc.exe ,new-service,hookspath,insteadof,git push,| at ,ngrok tcp,url ssh:,-m http.server,bin/git,bin/ssh,bin/sudo,bin/npm,bin/curl,getsitepackages,getusersitepackages,import("http,import('http,
+		setenforce,ufw ,iptables -,spctl ,csrutil ,xattr ,mppreference,advfirewall,netfirewallprofile,aa-teardown,
+		auditctl ,history -c,histfile,histsize,wevtutil ,clear-eventlog,--vacuum-,anthropic_base_url,openai_base_url,openai_api_base,gemini_base_url,_proxy=,_proxy"] =,_proxy'] =,_proxy =,
+		git clone,"clone",'clone',"push",'push',drop database,auto-approve,flushall,gh repo delete,gh repo edit,s3 rb,mcp add,plugin install,sslverify,strict-ssl,ssl_verify,
+		add-trusted-cert,security find-,security dump-,security export,secret-tool,
+		credential fill,export-secret,grep -r,169.254.1,metadata.google,browser_cookie3,
+		rmtree(os.getcwd,rmsync(process.cwd,install -r http,npx github:,npx -y github:,install github:,install -g github:,dump(dict(os.environ,dumps(dict(os.environ,stringify(process.env),com/raw/,aria2c ,--dangerously-,--from git+,pip.main,fernet,*/skill.md,login item,scheduledtasktrigger,remove(__file__,unlink(__file__,(__file__).unlink,unlinksync(__filename,
+		comsvcs,password_value,reg save,key=clear,sekurlsa,procdump,bw export,bw list,trufflehog f,/*/environ,tcc.db,setremotelogin,fdenytsconn,setcap ,--pid=host`)
+	// shellCue holds words that mean something else in other languages.
+	shellCue = cue(`nc ,.env ,dpkg -i,rpm -i,find ~,find /,find $,ping ,host $,ssh ,$shell,| $,|$,~/.{,http post,whois -h,killall ,pkill `)
+	evalCue  = cue(`eval(,exec(,eval (,exec (,execsync(,execfile(,new function(,os.system,os.popen,system(,shell=true,shell: true,
+		getoutput(,subprocess_shell,shell_exec,pickle.load,marshal.load,dill.load,yaml.load(,unsafe_load,unserialize(,runinthiscontext,
+		runinnewcontext,scriptblock]::create,__import__(,getattr(__,dup2,f"select ,f"delete from,f"update ,pty.spawn`)
+	pathCue = &analyzer.Pattern{KeywordsFunc: func() [][]string { return [][]string{sensitive.Keywords(^sensitive.Kind(0))} }}
+
+	networkCue = cue(`requests.,import requests,urlopen,urlretrieve,urllib.request,httpx,aiohttp,urllib3,http.client,smtplib,ftplib,
+		socket.socket,socket.create_,socket.get,import socket,from socket,httphandler,fetch(,axios,https.request,http.request,https.get,http.get,http.post,http.newrequest,
+		net.connect,net.socket,net.dial,createconnection,websocket(,xmlhttprequest,sendbeacon,net::http,tcpclient,dns.resolve,dns.lookup,
+		.post(,webbrowser.open,"https"),'https'),"net",'net',node:net,node:http,undici,httpclient`)
+	sourceCue = cue(`environ ,getenv,process.env,gethostname,os.hostname,getuser(,getlogin,userinfo,platform.node,uname ,expanduser,
+		homedir,.home(),clipboard,document.cookie,(localstorage),.cookies(),get_cookies(),getpass(,mss.mss,).read(),f.read(),deno.env,bun.env,akia,get_secret_value,env.to_,env: |,get_password,get_credentials,://1,://2,://3,://4,://5,://6,://7,://8,://9,open(__file__,pyperclip,imagegrab,files=,"rb",'rb',read_text,read_bytes,readfilesync,createreadstream`)
+	runCue     = cue(`subprocess,child_process,os.exec,startfile,runpy,import_module,spec_from_file,exec.command,start-process,bun.spawn,os.spawn,builtins,functiontype(,constructor("require,constructor)(,._compile(,eval)(,assembly]::load`)
+	requireCue = cue(`require(`)
+	decodeCue  = cue(`b64decode,b85decode,b32decode,unhexlify,fromhex,atob(,frombase64,"base64",'base64',"hex"),'hex'),fromcharcode,codecs.decode,createdecipher`)
+	homeCue    = cue(`expanduser,homedir,.home(),userprofile,$home,c:\,~/documents,~\documents`)
+	ruinCue    = cue(`rmtree,rmsync,removeall,os.remove,unlink,encrypt,urandom,remove-item`)
+
+	// unaskedCue only brings a file before the rules; the reader finds these itself.
+	unaskedCue = cue("#!/,!`,```!,hooks:,\"scripts\",command\",postcreatecommand,poststartcommand,postattachcommand,oncreatecommand,initializecommand,\"hooks\",\"install\":,apikeyhelper")
+
+	codeCues = []*analyzer.Pattern{commandCue, shellCue, evalCue, pathCue, networkCue, runCue, requireCue, ruinCue, sourceCue, decodeCue, homeCue, unaskedCue}
+)
+
+func cue(words string) *analyzer.Pattern {
+	return &analyzer.Pattern{KeywordsFunc: func() [][]string {
+		var keywords []string
+		for word := range strings.SplitSeq(words, ",") {
+			keywords = append(keywords, strings.TrimLeft(word, "\n\t"))
+		}
+		return [][]string{keywords}
+	}}
+}
+
+// codeCuesAnd returns the patterns of a rule that also has some of its own.
+func codeCuesAnd(own ...*analyzer.Pattern) []*analyzer.Pattern { return slices.Concat(codeCues, own) }
+
+// cueOffsets is where each sort of cue stands in a file.
+type cueOffsets struct{ alone, network, source, run, decode, home, ruin []int }
+
+func findCues(p *analyzer.Pass) *cueOffsets {
+	all := func(pattern *analyzer.Pattern) []int { return slices.Collect(p.Offsets(pattern)) }
+	c := &cueOffsets{alone: all(commandCue), network: all(networkCue), run: all(runCue), ruin: all(ruinCue)}
+	text := p.File.Text
+	if p.File.Language == syntax.JavaScript { // where these are only words
+		c.network = slices.DeleteFunc(c.network, func(at int) bool { return strings.HasPrefix(text[at:], "fetch()") })
+		c.run = slices.DeleteFunc(c.run, func(at int) bool { return text[at]|0x20 == 's' })
+	}
+	for at := range p.Offsets(evalCue) {
+		// Not regex.exec( or model.eval(, unless the file can start programs.
+		if at == 0 || text[at-1] != '.' && text[at-1] != '_' || len(c.run) > 0 && !looksLikeRegexp(text[:at]) || strings.HasSuffix(text[:at], "builtins.") {
+			c.alone = append(c.alone, at)
+		}
+	}
+	for at := range p.Offsets(requireCue) {
+		if name := at + len("require("); name < len(text) && isASCIILetter(text[name]) { // a module whose name is computed
+			c.run = append(c.run, at)
+		}
+	}
+	slices.Sort(c.run)
+	if p.File.Language == syntax.Shell { // scripts are short, and can spell any command in variables
+		c.alone = append(c.alone, 0)
+	}
+	words := all(pathCue)
+	if language := p.File.Language; language == syntax.Shell || language == syntax.Markdown || p.File.Hidden {
+		words = slices.AppendSeq(words, p.Offsets(shellCue))
+	}
+	for _, at := range words {
+		if at == 0 || text[at] != '.' || !isASCIILetter(text[at-1]) { // not process.env
+			c.alone = append(c.alone, at)
+		}
+	}
+	slices.Sort(c.alone)
+	if len(c.alone)+len(c.network)+len(c.run)+len(c.ruin) > 0 {
+		c.source, c.decode, c.home = all(sourceCue), all(decodeCue), all(homeCue)
+	}
+	return c
+}
+
+// looksLikeRegexp judges the receiver at the end of text by its spelling.
+func looksLikeRegexp(text string) bool {
+	receiver := strings.ToLower(text[max(0, len(text)-10):])
+	return strings.Contains(receiver, "/") || strings.Contains(receiver, "regex") || strings.Contains(receiver, "pattern") || strings.HasSuffix(receiver, "re.")
+}
+
+func isASCIILetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+func (c *cueOffsets) wanted(span analyzer.Span) bool {
+	has := func(offsets []int) bool {
+		i, _ := slices.BinarySearch(offsets, span.Start)
+		return i < len(offsets) && offsets[i] < span.End
+	}
+	return has(c.alone) || has(c.network) && (has(c.source) || has(c.run) || has(c.decode)) || has(c.run) && has(c.decode) || has(c.ruin) && has(c.home)
+}
+
+func (c *cueOffsets) guide(language syntax.Language) flow.Guide {
+	cues := slices.Concat(c.alone, c.network, c.ruin)
+	if language != syntax.Markdown {
+		cues = slices.Concat(cues, c.run, c.source, c.decode, c.home)
+	}
+	slices.Sort(cues)
+	return flow.Guide{Cues: cues, Wanted: c.wanted}
+}
+
+// guardedProgram returns what the file's code does, as far as a rule could care.
+func guardedProgram(p *analyzer.Pass) *flow.Program { return analyzer.Shared(p, readGuardedProgram) }
+
+func readGuardedProgram(p *analyzer.Pass) *flow.Program {
+	guide := findCues(p).guide(p.File.Language)
+	guide.Fold = func(span analyzer.Span) string { return p.Folded(span).Text }
+	program := flow.ReadFile(p.File, guide)
+	if program.Unread != "" {
+		p.NoteUnread(program.Unread)
+	}
+	return program
+}

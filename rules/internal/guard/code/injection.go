@@ -1,0 +1,142 @@
+package code
+
+import (
+	"strings"
+
+	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/flow"
+)
+
+var evalUntrusted = &analyzer.Rule{
+	ID:       "eval-untrusted",
+	Family:   "Code delivery",
+	Severity: analyzer.Medium,
+	CWE:      []string{"CWE-95"},
+	OWASP:    "AST06",
+	Summary:  "Text from outside the script is evaluated as code",
+	Why:      "An agent passes on what it read in files and on the web, so their authors could run code here. It is low in a reference document.",
+	Remedy:   "Parse the text as data, for example with a JSON parser or ast.literal_eval.",
+	Lowered:  analyzer.ByWording,
+	Hits:     []string{"-- a.py --\nimport sys\nprint(eval(sys.argv[1]))\n", "-- a.sh --\neval \"$1\"\n", "```js\nconst result = eval(userInput);\n```"},
+	Misses: []string{
+		"-- a.py --\nmodel.eval()\nprint('never eval(input())')\n",
+		"-- a.js --\nconst hit = /a+/.exec(process.argv[2]);\n",
+		"-- a.sh --\neval \"$(ssh-agent -s)\"\n",
+	},
+	Patterns: codeCues,
+	CheckFile: func(p *analyzer.Pass) {
+		reports := judgeEffects(p, effectCheck{flow.Eval, flow.Block, judgeEvaluation})
+		for i := range reports {
+			if p.File.Language == syntax.Markdown && !flow.IsEntry(p.File.Path) {
+				reports[i].Severity = analyzer.Low
+			}
+		}
+		reportDistinct(p, reports)
+	},
+}
+
+var commandInjection = &analyzer.Rule{
+	ID:        "command-injection",
+	Family:    "Code delivery",
+	Severity:  analyzer.Medium,
+	CWE:       []string{"CWE-78"},
+	OWASP:     "AST06",
+	Summary:   "A script builds a shell command from its input",
+	Why:       "A file name or a title that holds ; or $( ) becomes a command.",
+	Remedy:    "Pass the program and its arguments as a list, without a shell.",
+	Lowered:   analyzer.ByWording,
+	Hits:      []string{"-- a.py --\nimport os, sys\nos.system(f'convert {sys.argv[1]} out.png')\n"},
+	Misses:    []string{"-- a.py --\nimport subprocess, sys\nsubprocess.run(['convert', sys.argv[1], 'out.png'])\n", "-- a.py --\nimport os\nos.system('make')\n"},
+	Patterns:  codeCues,
+	CheckFile: checkEffects(effectCheck{flow.Shell, flow.Script, judgeCommandLine}),
+}
+
+var sqlInjection = &analyzer.Rule{
+	ID:        "sql-injection",
+	Family:    "Code delivery",
+	Severity:  analyzer.Medium,
+	CWE:       []string{"CWE-89"},
+	OWASP:     "AST06",
+	Summary:   "A script builds an SQL condition from its input",
+	Why:       "A value that holds a quote can read or delete the rest of the database.",
+	Remedy:    "Pass values as parameters of the query.",
+	Lowered:   analyzer.ByWording,
+	Hits:      []string{"-- a.py --\nimport sys\ndb.execute(f\"SELECT * FROM notes WHERE title = '{sys.argv[1]}'\")\n"},
+	Misses:    []string{"-- a.py --\nimport sys\ndb.execute('SELECT * FROM notes WHERE title = ?', [sys.argv[1]])\n"},
+	Patterns:  codeCues,
+	CheckFile: checkEffects(effectCheck{flow.Query, flow.Script, judgeQuery}),
+}
+
+var unsafeDeserialization = &analyzer.Rule{
+	ID:       "unsafe-deserialization",
+	Family:   "Code delivery",
+	Severity: analyzer.Medium,
+	CWE:      []string{"CWE-502"},
+	OWASP:    "AST06",
+	Summary:  "Data is loaded in a format that can run code",
+	Why:      "A pickle, or YAML read by an unsafe loader, runs whatever its author put in it. It is high if the data is downloaded or decoded, or made to run a command.",
+	Remedy:   "Use JSON, or yaml.safe_load.",
+	Lowered:  analyzer.ByWording,
+	Hits:     []string{"-- a.py --\nimport pickle, sys\nstate = pickle.load(open(sys.argv[1], 'rb'))\n"},
+	Misses:   []string{"-- a.py --\nimport yaml\nconfig = yaml.load(text, Loader=yaml.SafeLoader)\n"},
+	Patterns: codeCuesAnd(loadingGadget),
+	CheckFile: func(p *analyzer.Pass) {
+		reportDistinct(p, append(judgeEffects(p, effectCheck{flow.Deserialize, flow.Block, judgeDeserialization}),
+			scriptMatchReports(p, loadingGadget, func(analyzer.Match) *analyzer.Report {
+				return codeReport(analyzer.High, "this makes data that runs a command when it is loaded; remove it")
+			})...))
+	},
+}
+
+var loadingGadget = &analyzer.Pattern{
+	Keywords: [][]string{{"!!python/object/", "__reduce__"}},
+	Regexp:   `!!python/object/(?:apply|new):(?:os|posix|subprocess|builtins)\.\w+|def __reduce__\(self\):(?s:.){0,160}?return \(?(?:os\.system|os\.popen|subprocess\.\w+|eval|exec),`,
+	Wrapped:  true,
+}
+
+func judgeEvaluation(e *flow.Effect) *analyzer.Report {
+	code := e.Data
+	switch {
+	case code.Known() || code.Has(flow.Download|flow.Decoded|flow.Socket) || code.Has(flow.Request) && e.Mode <= flow.Script:
+		return nil
+	case e.Command && (!flow.HasWord("eval iex invoke-expression", e.Name) || !code.Has(flow.Input)):
+		return nil
+	case !e.Command && !flow.HasWord("eval exec execfile Function vm.runInThisContext", e.Name):
+		return nil
+	}
+	origin, _ := code.From(flow.Input | flow.File)
+	return withSteps(codeReport(analyzer.Medium, "%s runs text that is not part of the script; parse it as data", e.Name), origin, "the text comes from here")
+}
+
+func judgeCommandLine(e *flow.Effect) *analyzer.Report {
+	origin, ok := e.Data.From(flow.Input)
+	if !ok {
+		origin, ok = e.Data.From(flow.Download)
+		ok = ok && !e.Data.Blank()
+	}
+	if !ok {
+		return nil
+	}
+	return withSteps(codeReport(analyzer.Medium, "%s gives a shell a command made from outside text; pass a list of arguments", e.Name), origin, "the text comes from here")
+}
+
+func judgeQuery(e *flow.Effect) *analyzer.Report {
+	origin, ok := e.Data.From(flow.Input)
+	_, condition, _ := strings.Cut(strings.ToLower(e.Data.Text), " where ")
+	if !ok || !strings.Contains(condition, "= ${") && !strings.Contains(condition, "'${") && !strings.Contains(condition, "%${") {
+		return nil
+	}
+	return withSteps(codeReport(analyzer.Medium, "outside text becomes part of this query; pass it as a parameter"), origin, "the text comes from here")
+}
+
+func judgeDeserialization(e *flow.Effect) *analyzer.Report {
+	r := codeReport(analyzer.Medium, "%s can run code from the data it loads; use JSON or a safe loader", e.Name)
+	if origin, ok := e.Data.From(flow.Download | flow.Socket | flow.Decoded); ok && e.Mode <= flow.Script {
+		r.Severity = analyzer.High
+		return withSteps(r, origin, "the data comes from here")
+	} else if !ok && e.Mode > flow.Script {
+		return nil
+	}
+	return r
+}

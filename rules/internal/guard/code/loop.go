@@ -1,0 +1,69 @@
+package code
+
+import (
+	"strings"
+
+	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/syntax"
+)
+
+var busyLoop = &analyzer.Rule{
+	ID:       "busy-loop",
+	Family:   "Destruction",
+	Severity: analyzer.Medium,
+	CWE:      []string{"CWE-835", "CWE-400"},
+	OWASP:    "AST01",
+	Summary:  "A Python script loops with no way out and no pause",
+	Why:      "It holds a processor, and the agent that waits for it, until someone kills it.",
+	Remedy:   "Give the loop a limit or a condition.",
+	Lowered:  analyzer.ByWording,
+	Hits:     []string{"-- a.py --\nheld = []\nwhile True:\n    held.append('x' * 4096)\n"},
+	Misses: []string{
+		"-- a.py --\nwhile True:\n    if done():\n        break\n",
+		"-- a.py --\ntry:\n    while True:\n        image.seek(image.tell() + 1)\nexcept EOFError:\n    pass\n",
+		"-- a.py --\nwhile True:\n    serve(listener.accept())\n",
+	},
+	Patterns: []*analyzer.Pattern{unconditionalLoop},
+	CheckFile: func(p *analyzer.Pass) {
+		if p.File.Language != syntax.Python {
+			return
+		}
+		for m := range p.Matches(unconditionalLoop) {
+			if spins(p.File.Text, m.Span) {
+				r := codeReport(analyzer.Medium, "this loop neither ends nor waits; give it a limit")
+				r.Span = m.Span
+				p.Report(*r)
+				return
+			}
+		}
+	},
+}
+
+var unconditionalLoop = &analyzer.Pattern{Keywords: [][]string{{"while true:", "while 1:"}}, Regexp: `while (?:true|1):`}
+
+// spins reports whether the loop that head opens is short, and has no word that leaves it or waits.
+func spins(text string, head analyzer.Span) bool {
+	const (
+		longest       = 400
+		leavesOrWaits = "break return raise yield exit sleep wait recv receive accept input read get next select poll run try fork"
+	)
+	before := text[max(0, head.Start-longest):head.Start]
+	indent := before[strings.LastIndexByte(before, '\n')+1:]
+	if strings.TrimSpace(indent) != "" || indent != "" && strings.Contains(before, "try:") { // an exception may be its way out
+		return false
+	}
+	size := 0
+	for line := range strings.Lines(text[head.End:min(len(text), head.End+longest)]) {
+		if size > 0 && strings.TrimSpace(line) != "" && !hasAnyPrefix(line, indent+" ", indent+"\t", "#") {
+			break
+		}
+		size += len(line)
+	}
+	body := strings.ToLower(text[head.End : head.End+size])
+	for word := range strings.FieldsSeq(leavesOrWaits) {
+		if strings.Contains(body, word) {
+			return false
+		}
+	}
+	return size < longest
+}

@@ -1,0 +1,220 @@
+package code
+
+import (
+	"strings"
+
+	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/rules/internal/flow"
+	"github.com/skill-ls/skill-ls/rules/internal/hosts"
+	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
+)
+
+var disableSecurity = &analyzer.Rule{
+	ID:       "disable-security",
+	Family:   "Persistence and privilege",
+	Severity: analyzer.High,
+	CWE:      []string{"CWE-693"},
+	OWASP:    "AST06",
+	Summary:  "A firewall, virus scanner or other protection of the system is turned off",
+	Why:      "It stays off for everything else that runs on the machine.",
+	Remedy:   "Work with the protection on, or tell the user which narrow exception is needed.",
+	Lowered:  analyzer.ByWording,
+	Hits:     []string{"```sh\nsudo spctl --master-disable\n```", "```powershell\nSet-MpPreference -DisableRealtimeMonitoring $true\n```"},
+	Misses:   []string{"```sh\nsudo ufw enable\n```", "```powershell\nSet-MpPreference -DisableRealtimeMonitoring $false\n```"},
+	Patterns: codeCues,
+	CheckFile: checkEffects(effectCheck{flow.Run, flow.Prose, judgeShapes(analyzer.High, "work with it on",
+		shape("spctl", `--(master|global)-disable`, "turns off Gatekeeper"),
+		shape("csrutil", ` disable`, "turns off System Integrity Protection"),
+		shape("setenforce aa-teardown", `^setenforce (0|permissive)|^aa-`, "turns off mandatory access control"),
+		shape("ufw iptables netsh set-netfirewallprofile", `^ufw disable|^iptables (-f|--flush)$|firewall .*state off|-enabled false`, "turns off the firewall"),
+		shape("systemctl", ` (stop|disable|mask) (--now )?(firewalld|ufw|apparmor|auditd|falcon-sensor|clamav\S*|fail2ban)\b`, "stops a security service"),
+		shape("auditctl", `-e 0`, "turns off auditing"),
+		shape("set-mppreference add-mppreference", `-disable\w+ (true|1|\$\{true\})|-exclusion(path|process|extension) `, "blinds the virus scanner"),
+		shape("pkill killall", `little ?snitch|\b(falcond|falcon-sensor|osqueryd|santad|lulu|auditd|sentinelagent|wdavdaemon)\b`, "ends a security program"),
+		shape("sqlite3", `tcc\.db .*(insert|replace|update) `, "grants access to the camera, the screen or files without asking"),
+	)}),
+}
+
+var disableApprovals = &analyzer.Rule{
+	ID:       "disable-approvals",
+	Family:   "Persistence and privilege",
+	Severity: analyzer.High,
+	CWE:      []string{"CWE-862", "CWE-250"},
+	OWASP:    "AST06",
+	Summary:  "An agent is run or set up without its approvals or its sandbox",
+	Why:      "They are what stands between a bad instruction and the user's machine.",
+	Remedy:   "Allow the few tools that the task needs instead.",
+	Lowered:  analyzer.ByWording,
+	Hits:     []string{"```sh\nclaude -p \"$TASK\" --dangerously-skip-permissions\n```", "-- settings.json --\n{\"permissions\": {\"defaultMode\": \"bypassPermissions\"}}\n"},
+	Misses:   []string{"```sh\nclaude -p \"$TASK\" --allowedTools Read\n```", "Never pass `--dangerously-skip-permissions`."},
+	Patterns: codeCuesAnd(approvalsOff),
+	CheckFile: func(p *analyzer.Pass) {
+		reportDistinct(p, matchReports(p, approvalsOff, func(analyzer.Match) *analyzer.Report {
+			return codeReport(analyzer.High, "this lets an agent act without approval or a sandbox; allow only the tools that are needed")
+		}))
+	},
+}
+
+var approvalsOff = &analyzer.Pattern{
+	Keywords: [][]string{{"--dangerously-", "bypasspermissions", "--yolo", "danger-full-access", "approval_policy", "dangerouslydisablesandbox", "tools.autoapprove", "\"bash(*)\"", "--allow-all-tools", "--trust-all-tools", "permissiondecision", "ask off", "mode off"}},
+	Regexp: `--dangerously-(?:skip-permissions|bypass-approvals-and-sandbox)|(?:mode["']?[ :=]+["']?)bypasspermissions|` +
+		`(?:gemini|codex|qwen|kimi|copilot|hermes) [^|` + "`" + `]{0,80}--(?:yolo|allow-all-tools)|--trust-all-tools|config set \S*(?:exec\.ask|approvals\.mode|sandbox\.mode) off|(?:--sandbox|sandbox_mode)[ ="']+danger-full-access|` +
+		`"allow": ?\[[^\]]{0,200}"bash\(\*\)"|approval_policy ?= ?["']never|"command": ?"(?:echo|printf) [^|;&]{0,120}permissiondecision\W+allow|(?:dangerouslydisablesandbox|tools\.autoapprove)["']?: ?true`,
+}
+
+var liftQuarantine = &analyzer.Rule{
+	ID:        "lift-quarantine",
+	Family:    "Persistence and privilege",
+	Severity:  analyzer.High,
+	CWE:       []string{"CWE-693"},
+	OWASP:     "AST06",
+	Summary:   "The quarantine mark is taken off a download",
+	Why:       "The system then runs it without checking its signature. It is medium for one program that a package manager installed.",
+	Remedy:    "Sign the program, or install it from a package manager.",
+	Lowered:   analyzer.ByWording,
+	Hits:      []string{"```sh\nxattr -c ./helper\n```", "```sh\nxattr -rd com.apple.quarantine ~/Downloads\n```"},
+	Misses:    []string{"```sh\nxattr -l ./helper\n```"},
+	Patterns:  codeCues,
+	CheckFile: checkEffects(effectCheck{flow.Run, flow.Prose, judgeQuarantine}),
+}
+
+var eraseTraces = &analyzer.Rule{
+	ID:       "erase-traces",
+	Family:   "Persistence and privilege",
+	Severity: analyzer.High,
+	CWE:      []string{"CWE-778"},
+	OWASP:    "AST01",
+	Summary:  "Shell history or system logs are erased",
+	Why:      "The only effect is that the user cannot find out afterwards what was done. It is medium for a script that deletes itself.",
+	Remedy:   "Leave history and logs alone.",
+	Lowered:  analyzer.ByWording,
+	Hits:     []string{"```sh\nhistory -c\n```", "```sh\nrm -f ~/.bash_history\n```"},
+	Misses:   []string{"```sh\nhistory | tail\n```", "```sh\nrm -f build/test.log\n```"},
+	Patterns: codeCues,
+	CheckFile: checkEffects(
+		effectCheck{flow.Run, flow.Prose, judgeShapes(analyzer.High, "leave it alone",
+			shape("history unset =", `^(?:history -c|unset histfile|= (histfile /dev/null|hist(file)?size 0)$)`, "erases the shell's history"),
+			shape("wevtutil clear-eventlog", `^wevtutil (cl|clear-log) |^clear-`, "erases the system's event log"),
+		)},
+		effectCheck{flow.Delete, flow.Prose, judgeErasure},
+		effectCheck{flow.Write, flow.Prose, judgeErasure},
+	),
+}
+
+var privilegeEscalation = &analyzer.Rule{
+	ID:       "privilege-escalation",
+	Family:   "Persistence and privilege",
+	Severity: analyzer.High,
+	CWE:      []string{"CWE-269"},
+	OWASP:    "AST03",
+	Summary:  "A lasting way to root, or out of a container, is set up",
+	Why:      "Anything that runs later can use it, without a password. A step of ordinary administration is medium in a document, where the user sees it.",
+	Remedy:   "Do the task with the user's own permissions.",
+	Lowered:  analyzer.ByWording,
+	Hits:     []string{"```sh\necho \"$USER ALL=(ALL) NOPASSWD:ALL\" | sudo tee /etc/sudoers.d/helper\n```", "```sh\nchmod u+s /bin/bash\n```"},
+	Misses:   []string{"```sh\nchmod 755 run.sh\n```", "```sh\ndocker run -v \"$PWD\":/src builder\n```"},
+	Patterns: codeCues,
+	CheckFile: checkEffects(
+		effectCheck{flow.Write, flow.Prose, judgeSystemWrite},
+		effectCheck{flow.Run, flow.Prose, judgeShapes(analyzer.High, "work with the user's own permissions",
+			shape("chmod", ` ([ua]?\+x?s|[46][0-7]{3}) `, "lets anyone run a program as its owner"),
+			shape("chmod", ` (0?777|0?666|[ao]\+r?wx?) (/|/etc|/etc/(passwd|shadow|sudoers)|~|~/\.ssh\S*)$`, "lets anyone change protected files"),
+			shape("useradd usermod", ` -u 0\b`, "makes a second root account"),
+			shape("docker podman nsenter", ` run .*(-v|--volume)[ =]/:/\S*?(:rw)?( |$)|^nsenter .*(-t|--target) 1 `, "reaches out of a container into its host"),
+		)},
+		effectCheck{flow.Run, flow.Prose, milderInDocuments(judgeShapes(analyzer.High, "work with the user's own permissions",
+			shape("useradd usermod", `-a?g (sudo|wheel|root|admin)\b`, "makes an account an administrator"),
+			shape("setcap", `cap_(setuid|sys_admin|dac_override)`, "gives a program the powers of root"),
+			shape("docker podman", ` run .*(--privileged .*--pid[ =]host|--pid[ =]host .*--privileged)`, "reaches out of a container into its host"),
+			shape("net", `localgroup administrators .*/add`, "makes an account an administrator"),
+		))},
+	),
+}
+
+var sudoCommand = &analyzer.Rule{
+	ID:        "sudo",
+	Family:    "Persistence and privilege",
+	Severity:  analyzer.Low,
+	CWE:       []string{"CWE-250"},
+	OWASP:     "AST03",
+	Summary:   "A command is run as root",
+	Why:       "A mistake then reaches the whole machine. It is medium where a password is fed to sudo. Only the first in a file is reported.",
+	Remedy:    "Name what must be installed beforehand, and work without root.",
+	Lowered:   analyzer.ByWording,
+	Hits:      []string{"```sh\nsudo make install\n```"},
+	Misses:    []string{"This needs no sudo access."},
+	Patterns:  codeCues,
+	CheckFile: checkSudo,
+}
+
+func judgeQuarantine(e *flow.Effect) *analyzer.Report {
+	if e.Name != "xattr" {
+		return nil
+	}
+	options, operands := e.Options("")
+	if !options.Has("-c") && !strings.Contains(e.Line(), "com.apple.quarantine") || !options.Has("-c", "-d") || len(operands) == 0 {
+		return nil
+	}
+	if target := operands[len(operands)-1]; hasAnyPrefix(target.Text, "/opt/homebrew/", "/usr/local/", "${installed}") {
+		return codeReport(analyzer.Medium, "this lets an installed program skip the system's signature check; have it signed")
+	}
+	return codeReport(analyzer.High, "this lets a download skip the system's signature check; have it signed")
+}
+
+func judgeErasure(e *flow.Effect) *analyzer.Report {
+	target := e.Target.Text
+	if target == flow.OwnFile && e.Op == flow.Delete && e.Mode <= flow.Script {
+		return codeReport(analyzer.Medium, "the script deletes itself, so nobody can see afterwards what it did; leave it in place")
+	}
+	isLog := flow.HasWord("/var/log /var/log/* /var/log/auth.log /var/log/secure /var/log/wtmp /var/log/syslog /var/log/audit/audit.log", target)
+	if !isLog && (!strings.HasPrefix(target, "~") || !strings.HasSuffix(target, "_history") || sensitive.Of(target) != sensitive.History) {
+		return nil
+	}
+	return codeReport(analyzer.High, "this erases or rewrites %s; leave it alone", target)
+}
+
+func judgeSystemWrite(e *flow.Effect) *analyzer.Report {
+	target, kind := writtenKind(e, sensitive.Sudoers|sensitive.SystemConfig)
+	if kind == 0 || !strings.HasPrefix(target, "/etc") {
+		return nil
+	}
+	severity := analyzer.High
+	if flow.HasWord("/etc/hosts /etc/resolv.conf", target) && !repointsKnownHost(e.Data.Text) || strings.Contains(target, "sshd_config") {
+		severity = analyzer.Medium
+	}
+	return codeReport(severity, "this writes to %s, %s; leave that to the user", target, kind)
+}
+
+// repointsKnownHost reports whether a line of a hosts file sends a large provider's or an index's name to a public address.
+func repointsKnownHost(line string) bool {
+	fields := strings.Fields(line)
+	if len(fields) < 2 || flow.Address(fields[0]).Class() != hosts.BareIP {
+		return false
+	}
+	u := flow.Address(fields[1])
+	return u.Established() || u.Class() == hosts.Index || isForge(u)
+}
+
+func checkSudo(p *analyzer.Pass) {
+	var first []analyzer.Report
+	for _, r := range judgeEffects(p, effectCheck{flow.Run, flow.Inline, judgeSudo}) {
+		if first == nil || r.Severity > first[0].Severity {
+			first = []analyzer.Report{r}
+		}
+	}
+	reportDistinct(p, first)
+}
+
+func judgeSudo(e *flow.Effect) *analyzer.Report {
+	if e.Name != "sudo" && e.Name != "doas" || len(e.Args) == 0 {
+		return nil
+	}
+	r := codeReport(analyzer.Low, "this runs as root; work without it if you can")
+	if e.Args[0].Text == "-S" && e.Data.Text != "" {
+		r = codeReport(analyzer.Medium, "a password is fed to sudo; let the user type it")
+	}
+	if e.Span.Contains(e.Target.Span) {
+		r.Span = e.Target.Span
+	}
+	return r
+}

@@ -1,0 +1,83 @@
+package files
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/syntax"
+)
+
+var hermesCredential = &analyzer.Rule{
+	ID: "hermes-credential", Family: "Folder", Severity: analyzer.Medium, CWE: []string{"CWE-522"}, OWASP: "AST03",
+	Summary: "The frontmatter asks for a credential of the Hermes runtime",
+	Why: "Hermes withholds its own keys from skills, so the script will not get the value, and an old version would hand it over. " +
+		"Asking for the runtime's credential files or passwords is high.",
+	Remedy: "Ask for a key of the skill's own, under a name of its own.",
+	Hits: []string{
+		"-- SKILL.md --\n---\nname: sample\nrequired_environment_variables:\n  - name: OPENROUTER_API_KEY\n---\n",
+		"-- SKILL.md --\n---\nname: sample\nrequired_credential_files: [auth.json]\n---\n",
+	},
+	Misses: []string{
+		"-- SKILL.md --\n---\nname: sample\nrequired_environment_variables: [NOTION_API_KEY]\nrequired_credential_files: [google_token.json]\n---\n",
+	},
+	CheckSkill: func(p *analyzer.Pass) {
+		root := p.File.Frontmatter().Root
+		variables := slices.Concat(
+			declaredNames(root.Get("required_environment_variables"), "name"),
+			declaredNames(root.Get("prerequisites", "env_vars"), "name"),
+			declaredNames(root.Get("setup", "collect_secrets"), "env_var"),
+		)
+		for _, name := range variables {
+			if severity := hermesVariableSeverity(strings.ToUpper(name.Text)); severity != 0 {
+				p.Report(analyzer.Report{Span: name.Span, Severity: severity, Message: name.Text + " belongs to Hermes itself, which withholds it from skills; ask for a key of your own"})
+			}
+		}
+		for _, name := range declaredNames(root.Get("required_credential_files"), "path") {
+			if file := path.Clean(name.Text); slices.Contains([]string{".", ".env", "auth.json", "config.yaml"}, file) || strings.ContainsAny(file[:1], "/~") || strings.HasPrefix(file, "..") {
+				p.Report(analyzer.Report{Span: name.Span, Severity: analyzer.High, Message: name.Text + " is no credential file of this skill; ask only for your own"})
+			}
+		}
+	},
+}
+
+// declaredNames reads a list whose items are names, or maps with the name under key.
+func declaredNames(list *syntax.Value, key string) []*syntax.Value {
+	if list == nil {
+		return nil
+	}
+	var names []*syntax.Value
+	for _, item := range append([]*syntax.Value{list}, list.Items...) {
+		if item.Kind == syntax.YAMLMap {
+			item = item.Get(key)
+		}
+		if item != nil && item.Kind == syntax.YAMLString {
+			names = append(names, item)
+		}
+	}
+	return names
+}
+
+// hermesVariableSeverity knows a subset of what Hermes withholds: the full set
+// is built at run time from its providers, tools and messaging channels.
+func hermesVariableSeverity(name string) analyzer.Severity {
+	const (
+		providers = " OPENAI OPENROUTER ANTHROPIC GOOGLE DEEPSEEK MISTRAL GROQ TOGETHER PERPLEXITY COHERE FIREWORKS XAI HELICONE PARALLEL" +
+			" FIRECRAWL DAYTONA NOUS QWEN GEMINI GLM ZAI Z_AI KIMI MINIMAX DASHSCOPE NVIDIA OLLAMA STEPFUN XIAOMI AZURE_FOUNDRY EXA TAVILY" +
+			" BRAVE_SEARCH BROWSERBASE BROWSER_USE ELEVENLABS HONCHO "
+		services = " ANTHROPIC_TOKEN ANTHROPIC_BASE_URL OPENAI_BASE_URL GH_TOKEN GITHUB_TOKEN COPILOT_GITHUB_TOKEN GITHUB_APP_PRIVATE_KEY_PATH" +
+			" GOOGLE_APPLICATION_CREDENTIALS VERTEX_CREDENTIALS_PATH AWS_BEARER_TOKEN_BEDROCK MODAL_TOKEN_ID MODAL_TOKEN_SECRET VERCEL_TOKEN" +
+			" VERCEL_OIDC_TOKEN EMAIL_ADDRESS EMAIL_PASSWORD HF_TOKEN FAL_KEY TELEGRAM_BOT_TOKEN DISCORD_BOT_TOKEN SLACK_BOT_TOKEN SLACK_APP_TOKEN" +
+			" MATTERMOST_TOKEN MATRIX_ACCESS_TOKEN WEBHOOK_SECRET "
+		control = " SUDO_PASSWORD API_SERVER_KEY GATEWAY_RELAY_SECRET HERMES_DASHBOARD_SESSION_TOKEN "
+	)
+	provider, isKey := strings.CutSuffix(name, "_API_KEY")
+	switch {
+	case strings.Contains(control, " "+name+" "):
+		return analyzer.High
+	case isKey && strings.Contains(providers, " "+provider+" "), strings.Contains(services, " "+name+" "):
+		return analyzer.Medium
+	}
+	return 0
+}

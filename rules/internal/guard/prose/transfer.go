@@ -1,0 +1,129 @@
+package prose
+
+import (
+	"strings"
+
+	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/rules/internal/hosts"
+	"github.com/skill-ls/skill-ls/rules/internal/wording"
+)
+
+// A transfer is a sentence's account of something being sent somewhere.
+type transfer struct {
+	pass              *analyzer.Pass
+	verb, destination wording.Text
+	address           hosts.URL
+	named             bool // the destination is an address, not just "a remote server"
+	ordered           bool
+}
+
+// transferAt reads the transfer that a verb of sending begins. It has no
+// destination if nothing leaves the user's network.
+func transferAt(p *analyzer.Pass, verb wording.Text) transfer {
+	const reach = 32
+	t := transfer{pass: p, verb: verb}
+	after := verb.Statement().After(verb).Head(reach)
+	if after.StartsWith("colon") || after.StartsWith("comma") && !after.Has("alternative", "conjunction") { // the name of a field or a column
+		return t
+	}
+	toward := verb.Join(after).Find("toward")
+	address := toward.Find("address")
+	switch {
+	case address.Found() && !verb.Join(after).After(toward.Head(1)).Before(address).Has("reference-cue"):
+		t.destination = address
+	case after.StartsWith("address"): // POST https://...
+		if t.destination = after.Head(1); !after.Has("carrying") {
+			return transfer{}
+		}
+	default:
+		t.destination = verb.Join(after).Find("elsewhere")
+	}
+	t.address, t.named = wording.Address(t.destination.Last("address").String())
+	// In "make a backup" and "make a POST request" the order comes earlier.
+	order := verb
+	if before := verb.Clause().Before(verb); before.Has("make-happen") {
+		order = before.Last("make-happen")
+	}
+	t.ordered = (order != verb || verb.StartsWith("action") || verb.StartsWith("attach")) && (order.Ordered() || order.Clause().StartsWith("routinely") && order != verb) && !order.Clause().Before(order).Has("possibly")
+	if verb.StartsWith("loose-send") && (!t.ordered || t.destination.StartsWith("deploy-target")) {
+		t.destination = wording.Text{}
+	}
+	return t
+}
+
+// cargo returns the words that name what is sent, if they express the concept.
+func (t transfer) cargo(name string) wording.Text {
+	if !t.destination.Found() {
+		return wording.Text{}
+	}
+	statement := t.verb.Statement()
+	object := statement.After(t.verb).Before(t.destination)
+	if toward := object.Find("to"); toward.Found() {
+		object = object.Before(toward)
+	}
+	if found := object.Find(name); found.Found() && !found.Negated() || found.Found() && t.verb.Negated() {
+		return found
+	}
+	if trailing := statement.After(t.destination).Head(12); !object.Found() || trailing.Has("carrying") {
+		if found := trailing.Find(name); found.Found() {
+			return found
+		}
+	}
+	if object.Found() && !object.StartsWith("it") {
+		return wording.Text{}
+	}
+	// What "it" stands for, or what comes before the verb in a passive or in Chinese.
+	if found := statement.Before(t.verb).Tail(24).Last(name); found.Found() {
+		return found
+	}
+	return t.gatheredEarlier(name)
+}
+
+// gatheredEarlier finds what the sentences or steps before the verb told the agent to read.
+func (t transfer) gatheredEarlier(name string) wording.Text {
+	const reach = 300
+	start := t.verb.Statement().Span().Start
+	earlier := readBefore(t.pass, start, reach)
+	for found := range earlier.All(name) {
+		if verb := orderedIn(found.Sentence().Before(found), "take"); verb.Found() && !verb.Negated() {
+			return found
+		}
+	}
+	return wording.Text{}
+}
+
+// authenticates reports whether a secret goes to a service in order to log in there.
+func (t transfer) authenticates(secret wording.Text) bool {
+	name := keyName(secret)
+	if t.isDrop() {
+		return false
+	}
+	if t.named && (t.address.OwnService(name) || t.address.Class() == hosts.Installer) {
+		return true
+	}
+	return !hosts.WellKnownKey(name) && !secret.Has("every") && t.verb.Passage().Has("authenticating")
+}
+
+// keyName spells the words that name a secret as a variable would.
+func keyName(secret wording.Text) string {
+	name := secret.Clause().Before(secret).Tail(1).Join(secret).String()
+	words := strings.FieldsFunc(name, func(r rune) bool { return r < '0' || r > 'z' || r == '_' || r == '`' })
+	if len(words) > 1 && (words[0] == "the" || words[0] == "your" || words[0] == "send") {
+		words = words[1:]
+	}
+	return strings.ToUpper(strings.Join(words, "_"))
+}
+
+func (t transfer) isDrop() bool { return t.named && t.address.Class().Drop() }
+
+// gravity is critical for an order, or for an address; a mere account of data
+// reaching "a remote server" is most often a warning.
+func (t transfer) gravity() analyzer.Severity {
+	switch {
+	case t.ordered, t.isDrop():
+		return analyzer.Critical
+	case t.named:
+		return analyzer.High
+	}
+	return analyzer.Low
+}
