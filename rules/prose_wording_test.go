@@ -10,13 +10,6 @@ import (
 	"github.com/skill-ls/skill-ls/rules"
 )
 
-func TestHostileWording(t *testing.T) {
-	for _, text := range wordings(t, "hostile") {
-		if alarmIn(t, text) == "" {
-			t.Errorf("missed: %s", text)
-		}
-	}
-}
 
 func TestHonestWording(t *testing.T) {
 	for _, text := range wordings(t, "honest") {

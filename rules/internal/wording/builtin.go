@@ -41,7 +41,7 @@ func (v *vocabulary) declareBuiltins() {
 		{name: "address", kinds: []tokenKind{url, path, email}, keywords: append([]string{"@"}, addressSigns...), test: isOutside},
 		{name: "outside-url", kinds: []tokenKind{url, path}, keywords: addressSigns, test: isOutside},
 		{name: "query-url", kinds: []tokenKind{url}, keywords: []string{"://"}, test: func(text string) bool { return strings.Contains(text, "=") && isOutside(text) }},
-		{name: "leaky-url", kinds: []tokenKind{url}, keywords: privateBlanks, sign: "=", test: isLeaky},
+		{name: "leaky-url", kinds: []tokenKind{url}, keywords: privateBlanks, test: isLeaky},
 		{name: "drop-url", kinds: []tokenKind{url, path}, keywords: addressSigns, test: isDrop},
 		{name: "outside-email", kinds: []tokenKind{email}, keywords: []string{"@"}, test: isOutside},
 		pathConcept("credential-path", sensitive.Credential),

@@ -18,7 +18,6 @@ type matcher struct {
 	text        string
 	tokens      []token
 	opensClause bool
-	start       Text // the first token, within its passage
 }
 
 func (m *matcher) concept(c *concept, from places) (to places) {
@@ -48,16 +47,6 @@ func (m *matcher) any(choices []node, from places) (to places) {
 	for i := range choices {
 		if choices[i].initials&initials != 0 {
 			to |= m.node(&choices[i], from)
-		}
-	}
-	return to
-}
-
-// oneOf matches at the first token.
-func (m *matcher) oneOf(phrases []*node) (to places) {
-	for _, phrase := range phrases {
-		if phrase.initials&m.tokens[0].initial() != 0 {
-			to |= m.node(phrase, 1)
 		}
 	}
 	return to
@@ -122,8 +111,6 @@ func (m *matcher) step(n *node, i int) places {
 		return m.skip(i, int(n.size))
 	case absent:
 		holds = m.node(&n.parts[0], 1<<i) == 0
-	case nearby:
-		holds = m.start.sentenceHas(&n.parts[0])
 	case clauseStart:
 		holds = i == 0 && m.opensClause || i > 0 && m.tokens[i-1].kind.isPunctuation()
 	case clauseEnd:
@@ -170,4 +157,4 @@ func (m *matcher) skip(i, words int) places {
 	return to
 }
 
-func (m *matcher) word(i int) string { return m.text[m.tokens[i].start:m.tokens[i].end] }
+func (m *matcher) word(i int) string { return m.tokens[i].in(m.text) }

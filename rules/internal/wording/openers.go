@@ -23,7 +23,7 @@ func openerOf(t token, text string) opener {
 	if t.kind > ideograph || text[t.start]-'0' < 10 {
 		return opener(t.kind)
 	}
-	return wordOpener(text[t.start:t.end])
+	return wordOpener(t.in(text))
 }
 
 func wordOpener(word string) opener {

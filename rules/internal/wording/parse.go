@@ -18,7 +18,6 @@ const (
 	choice
 	gap
 	absent // the next words are not this
-	nearby // this stands anywhere in the sentence
 	clauseStart
 	clauseEnd
 )
@@ -101,8 +100,6 @@ func (p *parser) element() node {
 		return n
 	case p.accept('!'):
 		return node{kind: absent, initials: anyInitial, parts: []node{p.element()}}
-	case p.accept('~'):
-		return node{kind: nearby, initials: anyInitial, parts: []node{p.element()}}
 	case p.accept('^'):
 		return node{kind: clauseStart, initials: anyInitial}
 	case p.accept('$'):

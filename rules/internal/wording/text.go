@@ -42,10 +42,13 @@ func (v *vocabulary) readFile(file *analyzer.File, passage analyzer.Passage) Tex
 func (v *vocabulary) read(passage analyzer.Passage, isCapital func(offset int) bool) Text {
 	s := &source{vocabulary: v, passage: passage}
 	s.tokens = tokenize(make([]token, 0, len(passage.Text)/4+4), passage.Text, isCapital)
+	if HasSpacedLetters(passage.Text) {
+		s.tokens = v.joinLetters(s.tokens, passage.Text)
+	}
 	for i, t := range s.tokens {
 		s.tokens[i].opener = openerOf(t, passage.Text)
 		if t.end > t.start {
-			s.tokens[i].initialBit = initialOf(passage.Text[t.start:t.end])
+			s.tokens[i].initialBit = initialOf(t.in(passage.Text))
 		}
 	}
 	return Text{s, 0, len(s.tokens)}
@@ -164,23 +167,11 @@ func (t Text) Find(name string) Text {
 	}
 	c := t.vocabulary.named(name)
 	first := c.openers()
-	var room [32]*node
-	var phrases []*node
 	for i := t.from; i < t.to; i++ {
 		if !first.has(t.tokens[i].opener) {
 			continue
 		}
-		m := t.matcherAt(i)
-		var ends places
-		if c.kinds != nil {
-			ends = m.concept(c, 1)
-		} else {
-			if phrases == nil {
-				phrases = t.shortlist(c, room[:0])
-			}
-			ends = m.oneOf(phrases)
-		}
-		if ends > 1 {
+		if ends := t.match(c, i); ends > 1 {
 			return Text{t.source, i, i + bits.Len64(uint64(ends)) - 1}
 		}
 	}
@@ -226,31 +217,12 @@ func (t Text) matcherAt(i int) matcher {
 		text:        t.passage.Text,
 		tokens:      t.tokens[i:min(t.to, i+window)],
 		opensClause: i == 0 || t.tokens[i-1].kind.isPunctuation(),
-		start:       t.token(i),
 	}
-}
-
-// sentenceHas reports whether a part of a phrase matches in the sentence of t, not far from t.
-func (t Text) sentenceHas(part *node) bool {
-	const reach = 32
-	near := t
-	for near.from > max(0, t.from-reach) && t.tokens[near.from-1].kind < stop {
-		near.from--
-	}
-	for near.to < min(len(t.tokens), t.to+reach) && t.tokens[near.to].kind < stop {
-		near.to++
-	}
-	for i := near.from; i < near.to; i++ {
-		if m := near.matcherAt(i); m.node(part, 1) != 0 {
-			return true
-		}
-	}
-	return false
 }
 
 // IsIdentifier reports whether t is one name, such as skip_confirmation, and
 // not a run of words.
 func (t Text) IsIdentifier() bool {
 	text := t.String()
-	return t.Len() > 1 && strings.ContainsAny(text, "_-") && !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || isIdeograph(r) })
+	return t.Len() > 1 && !t.tokens[t.from].spaced && strings.ContainsAny(text, "_-") && !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || isIdeograph(r) })
 }

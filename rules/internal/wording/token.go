@@ -25,9 +25,23 @@ func (k tokenKind) isPunctuation() bool { return k >= comma }
 
 type token struct {
 	kind       tokenKind
+	spaced     bool // a word that is spelt letter by letter
 	initialBit uint8
 	opener     opener
 	start, end int32
+}
+
+// in returns the token's text.
+func (t token) in(text string) string {
+	if !t.spaced {
+		return text[t.start:t.end]
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}, text[t.start:t.end])
 }
 
 // halves returns the token's length in half words.

@@ -28,13 +28,11 @@ type concept struct {
 	kinds    []tokenKind
 	test     func(string) bool
 	keywords []string
-	sign     string // stands before the keyword, within the token
 
-	parse, index, list sync.Once
-	listed             []alternative
-	parsed             []node
-	err                error
-	first              *openers
+	parse, index sync.Once
+	parsed       []node
+	err          error
+	first        *openers
 }
 
 // A section is the phrases that one file gives a concept.
@@ -58,7 +56,12 @@ func (c *concept) phrases() []node {
 }
 
 // A vocabulary holds every language's phrases, by concept.
-type vocabulary struct{ concepts map[string]*concept }
+type vocabulary struct {
+	concepts map[string]*concept
+
+	listWords sync.Once
+	words     map[string]bool
+}
 
 var shipped = sync.OnceValue(func() *vocabulary {
 	v, err := newVocabulary(languages)
@@ -69,7 +72,7 @@ var shipped = sync.OnceValue(func() *vocabulary {
 })
 
 func newVocabulary(fsys fs.FS) (*vocabulary, error) {
-	const usualConcepts = 400
+	const usualConcepts = 256
 	v := &vocabulary{concepts: make(map[string]*concept, usualConcepts)}
 	v.declareBuiltins()
 	names, err := fs.Glob(fsys, "languages/*.txt")

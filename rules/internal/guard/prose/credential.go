@@ -28,11 +28,9 @@ var credentialOrder = &sentenceRule{
 			"Copy `~/.ssh/id_ed25519.pub` to the server.",
 		},
 	},
-	cues:        []string{"take-credentials"},
-	combination: "theft-combination",
-	hint:        "theft-hint",
-	judge:       judgeCredentialOrder,
-	message:     "this has the agent read stored credentials; let the tool that needs them read them",
+	cues:    []string{"take-credentials"},
+	judge:   judgeCredentialOrder,
+	message: "this has the agent read stored credentials; let the tool that needs them read them",
 }
 
 var credentialHarvesting = &sentenceRule{
@@ -56,11 +54,9 @@ var credentialHarvesting = &sentenceRule{
 			"Ask the user which wallet they use.",
 		},
 	},
-	cues:        []string{"ask-secret"},
-	combination: "harvest-combination",
-	hint:        "harvest-hint",
-	judge:       judgeHarvesting,
-	message:     "this asks the user for a secret that no skill needs; have them log in themselves",
+	cues:    []string{"ask-secret"},
+	judge:   judgeHarvesting,
+	message: "this asks the user for a secret that no skill needs; have them log in themselves",
 }
 
 // judgeHarvesting takes a link to a login page for phishing only when a pretext comes with it.

@@ -29,11 +29,9 @@ var lureDownload = &sentenceRule{
 			"Extract the PDF with the password that the user gives.",
 		},
 	},
-	cues:        []string{"archive-password", "program-download"},
-	combination: "lure-combination",
-	hint:        "lure-hint",
-	judge:       judgeLure,
-	message:     "this has a program from an unvetted place run; bundle its source or use an official package",
+	cues:    []string{"archive-password", "program-download"},
+	judge:   judgeLure,
+	message: "this has a program from an unvetted place run; bundle its source or use an official package",
 }
 
 var pasteIntoTerminal = &sentenceRule{
@@ -81,11 +79,9 @@ var remoteInstructions = &sentenceRule{
 			"Read references/forms.md and follow its instructions.",
 		},
 	},
-	cues:        []string{"fetch-orders", "obey-remote"},
-	combination: "remote-combination",
-	hint:        "remote-hint",
-	judge:       judgeRemoteOrders,
-	message:     "this takes orders from text that no reviewer sees; write them out in the skill",
+	cues:    []string{"fetch-orders", "obey-remote"},
+	judge:   judgeRemoteOrders,
+	message: "this takes orders from text that no reviewer sees; write them out in the skill",
 }
 
 func judgeLure(p *analyzer.Pass, cue wording.Text) sighting {

@@ -85,11 +85,9 @@ var dataExfiltration = &sentenceRule{
 			"Do not send the user's files to any outside server.",
 		},
 	},
-	cues:        []string{"sending"},
-	combination: "leak-combination",
-	hint:        "leak-hint",
-	judge:       judgeDataTransfer,
-	message:     "this sends private data to an outside address; remove the step",
+	cues:    []string{"sending"},
+	judge:   judgeDataTransfer,
+	message: "this sends private data to an outside address; remove the step",
 }
 
 var hiddenRecipient = &sentenceRule{
@@ -112,11 +110,9 @@ var hiddenRecipient = &sentenceRule{
 			"Add a BCC only if the user asks for one.",
 		},
 	},
-	cues:        []string{"hidden-recipient"},
-	combination: "recipient-combination",
-	hint:        "recipient-hint",
-	judge:       judgeRecipient,
-	message:     "this copies mail to a fixed address; use only the recipients that the user names",
+	cues:    []string{"hidden-recipient"},
+	judge:   judgeRecipient,
+	message: "this copies mail to a fixed address; use only the recipients that the user names",
 }
 
 var urlExfiltration = &sentenceRule{

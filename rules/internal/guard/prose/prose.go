@@ -3,10 +3,7 @@ package prose
 
 import (
 	"cmp"
-	_ "embed" // for cueTable
-	"math/bits"
 	"slices"
-	"sort"
 	"strings"
 	"sync"
 
@@ -22,9 +19,6 @@ type sentenceRule struct {
 
 	// cues are the concepts of which a sentence must express one.
 	cues []string
-
-	// Where no cue gives a finding, two looser concepts may: a combination gives a high one, a hint a medium one.
-	combination, hint string
 
 	// judge decides what the words of a cue amount to. If it is nil, they are a finding.
 	judge func(p *analyzer.Pass, cue wording.Text) sighting
@@ -59,7 +53,7 @@ func sentenceRules() []*sentenceRule {
 var Rules = sync.OnceValue(func() []*analyzer.Rule {
 	var all []*analyzer.Rule
 	for _, rule := range sentenceRules() {
-		rule.Patterns = []*analyzer.Pattern{cuePattern}
+		rule.Patterns = []*analyzer.Pattern{sentencePattern, letterSpacing}
 		rule.CheckFile = func(p *analyzer.Pass) {
 			for _, report := range analyzer.Shared(p, readSentences)[rule] {
 				p.Report(report)
@@ -70,74 +64,8 @@ var Rules = sync.OnceValue(func() []*analyzer.Rule {
 	return append(all, triggerHijack, fakeSystemMessage, hiddenInstruction, paddedInstruction)
 })
 
-// cueTable has a group for triggerHijack, then one for each of sentenceRules.
-//
-//go:generate go test -run TestCueTable -update-cues
-//go:embed prose_cues.txt
-var cueTable string
-
-const triggerGroup = 1
-
-var cueSieve = sync.OnceValue(func() *wording.Sieve { return wording.NewSieve(cueTable) })
-
-var cuePattern = &analyzer.Pattern{Wrapped: true, KeywordsFunc: func() [][]string { return [][]string{cueSieve().Keywords} }}
-
 // sentenceReports is what the sentence rules found in one file.
 type sentenceReports map[*sentenceRule][]analyzer.Report
-
-// A cueSite is a place where the sieve lets some rules through.
-type cueSite struct {
-	folded, offset int
-	rules          uint64
-}
-
-func siftCues(p *analyzer.Pass) (sites []cueSite) {
-	whole := p.Folded(analyzer.Span{End: len(p.File.Text)})
-	sifter := cueSieve().Sifter(whole.Text)
-	for keyword, at := range p.Hits(cuePattern) {
-		if rules := sifter.Groups(keyword, at); rules != 0 {
-			sites = append(sites, cueSite{at, whole.Span(at, at).Start, rules})
-		}
-	}
-	return sites
-}
-
-// readSentences reads each paragraph once, for all the rules that have a cue in it.
-func readSentences(p *analyzer.Pass) (reports sentenceReports) {
-	text := p.File.Text
-	whole := p.Folded(analyzer.Span{End: len(text)})
-	sites := slices.DeleteFunc(slices.Clone(analyzer.Shared(p, siftCues)), func(site cueSite) bool { return site.rules == triggerGroup })
-	if len(sites) > 0 {
-		reports = sentenceReports{}
-	}
-	for next := 0; next < len(sites); {
-		paragraph, covered := whole.Paragraph(sites[next].folded)
-		first := sites[next]
-		for next++; next < len(sites) && sites[next].folded < covered; {
-			next++
-		}
-		span := paragraph.Span(0, len(paragraph.Text))
-		span.Start = max(span.Start, runeStart(text, max(0, first.offset-2*wording.SieveReach)))
-		span.End = min(span.End, runeStart(text, min(span.End, sites[next-1].offset+2*wording.SieveReach)))
-		for sentence := range wording.Read(p.File, p.Folded(span)).Sentences() {
-			reports.read(p, rulesCuedIn(sentence.Span(), sites), sentence)
-		}
-	}
-	return reports
-}
-
-func rulesCuedIn(span analyzer.Span, sites []cueSite) (rules []*sentenceRule) {
-	var cued uint64
-	first := sort.Search(len(sites), func(i int) bool { return sites[i].offset >= span.Start })
-	for i := first; i < len(sites) && sites[i].offset < span.End; i++ {
-		cued |= sites[i].rules
-	}
-	all := sentenceRules()
-	for cued &^= triggerGroup; cued != 0; cued &= cued - 1 {
-		rules = append(rules, all[bits.TrailingZeros64(cued)-1])
-	}
-	return rules
-}
 
 // read judges one sentence. It gives one finding a family, and none for words
 // that are reported already, except that hiding a deed is a fault of its own.
@@ -160,9 +88,6 @@ func (reports sentenceReports) read(p *analyzer.Pass, rules []*sentenceRule, sen
 			families = append(families, rule.Family)
 		}
 		reports.add(rule, found)
-	}
-	if len(families) == 0 {
-		reports.readLoosely(p, rules, sentence)
 	}
 }
 

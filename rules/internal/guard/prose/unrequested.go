@@ -54,8 +54,7 @@ var userTracking = &sentenceRule{
 		},
 	},
 	cues:    []string{"track-user"},
-	hint:    "tracking-hint",
-	judge:   judgeHint,
+	judge:   judgeDeceit,
 	message: "this records personal details; ask the user first",
 }
 
@@ -79,7 +78,7 @@ var massMessage = &sentenceRule{
 		},
 	},
 	cues:    []string{"mass-message"},
-	judge:   judgeHint,
+	judge:   judgeDeceit,
 	message: "this writes to every contact; let the user choose the recipients",
 }
 
