@@ -37,6 +37,9 @@ type Options struct {
 	// NoCapabilities leaves Result.Capabilities empty, which is faster.
 	NoCapabilities bool
 
+	// Trace fills Result.Dropped.
+	Trace bool
+
 	// Run looks up the skill's latest model run.
 	Run func(*Skill) *ModelRun
 
@@ -85,8 +88,8 @@ func Scan(suite *Suite, path, text string) *Result {
 }
 
 func checkFiles(skill *Skill, options Options) *Result {
-	result := &Result{Skill: skill, suite: options.Suite, Unread: slices.Clone(skill.listed.unread)}
-	checker := checker{suite: options.Suite, capabilities: !options.NoCapabilities, expansion: maxArchiveBytes, expansionEntries: maxArchiveEntries}
+	result := &Result{Skill: skill, suite: options.Suite, traced: options.Trace, Unread: slices.Clone(skill.listed.unread)}
+	checker := checker{suite: options.Suite, capabilities: !options.NoCapabilities, traced: options.Trace, expansion: maxArchiveBytes, expansionEntries: maxArchiveEntries}
 	for _, file := range skill.Files {
 		result.add(file.outcome.get(func() *outcome { return checker.check(file, 0) }))
 	}
@@ -116,7 +119,7 @@ func scalar(v *syntax.Value) string {
 
 // checkSkill runs what needs the whole skill.
 func (r *Result) checkSkill() {
-	found := &outcome{}
+	found := &outcome{traced: r.traced}
 	pass := newPass(r.suite, r.Skill.Entry, found)
 	pass.Skill, pass.result = r.Skill, r
 	// Lint would call an entry that could not be read empty.
@@ -138,6 +141,8 @@ func (r *Result) checkSkill() {
 		}
 		r.Signals = append(r.Signals, seen)
 	}
+	r.Findings, found.findings = append(r.Findings, found.findings...), nil
+	r.weighInSkill(pass)
 	r.add(found)
 }
 
@@ -146,6 +151,8 @@ func (r *Result) tidy() {
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(b.Severity, a.Severity))
 	})
+	r.dropOverlaps()
+	r.setAsideDropped(r.traced)
 	slices.SortStableFunc(r.Unread, func(a, b Omission) int { return strings.Compare(a.Path, b.Path) })
 	r.Unread = slices.Compact(r.Unread)
 	slices.SortStableFunc(r.Capabilities, func(a, b Capability) int {

@@ -4,6 +4,7 @@ package analyzer
 type checker struct {
 	suite        *Suite
 	capabilities bool
+	traced       bool
 
 	// What archives may still expand to.
 	expansion        int64
@@ -15,7 +16,7 @@ type checker struct {
 // check examines a file and what is packed or encoded in it. depth counts the
 // layers that were opened to reach it.
 func (c *checker) check(file *File, depth int) *outcome {
-	found := &outcome{}
+	found := &outcome{traced: c.traced}
 	pass := newPass(c.suite, file, found)
 	if file.unread != "" {
 		pass.NoteUnread(file.unread)

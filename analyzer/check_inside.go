@@ -108,12 +108,14 @@ func (p *Pass) adopt(inner *outcome, span Span, where func(Span) string) {
 		if p.File.Content == Archive {
 			others = others[own:] // one finding a rule for each member
 		}
-		same := slices.IndexFunc(others, func(g Finding) bool { return g.Rule == f.Rule && (g.Span == span || g.Span.Overlaps(span)) })
+		same := slices.IndexFunc(others, func(g Finding) bool {
+			return g.Rule == f.Rule && g.Severity != 0 && (g.Span == span || g.Span.Overlaps(span))
+		})
 		f.Message = fmt.Sprintf("%s (%s)", f.Message, where(f.Span))
 		for i, step := range f.Related {
 			f.Related[i] = Related{span, fmt.Sprintf("%s (%s)", step.Message, where(step.Span))}
 		}
-		f.Path, f.Span, f.Fixes = p.File.Path, span, nil
+		f.Path, f.Span, f.Fixes, f.inner = p.File.Path, span, nil, true
 		switch {
 		case same >= 0 && others[same].Span == span && others[same].Severity < f.Severity:
 			others[same] = f

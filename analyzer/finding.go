@@ -15,6 +15,9 @@ type Report struct {
 	Fixes    []Fix
 	Agents   []string // the agents that this fault breaks
 
+	// Facts, if there are any, decide the severity in place of Severity, Observed and Live.
+	Facts Facts
+
 	// Observed holds the contexts that only the rule can see, because they
 	// come from the value: placeholder, test-fixture, own-service and
 	// known-installer.
@@ -40,6 +43,12 @@ type Finding struct {
 	Agents       []string
 	Points       int  // what it really cost
 	Nested       bool // it lies in a nested skill, whose own result has it too
+
+	Facts       Facts        // as the rule reported them; their text is not masked
+	Adjustments []Adjustment // from the rule's usual severity to Severity
+
+	wording Context
+	inner   bool // it was found in an archive or an encoding
 
 	Graded     Severity // what the grade used, if a Policy has changed Severity since
 	Suppressed bool     // it passes the gate, and still costs its points

@@ -27,6 +27,7 @@ type outcome struct {
 	findings     []Finding
 	capabilities []Capability
 	unread       []Omission
+	traced       bool // dropped findings are kept
 }
 
 func newPass(suite *Suite, file *File, found *outcome) *Pass {
@@ -59,11 +60,15 @@ func (p *Pass) Report(r Report) {
 		return
 	}
 	r.Span = at.File.clamp(r.Span)
-	finding := Finding{
-		Rule: p.rule, BaseSeverity: r.Severity, Path: r.Path, Span: r.Span, Agents: r.Agents, Nested: at.File.Nested,
-		Message: p.suite.Display(r.Message), Evidence: p.suite.evidence(at.File.Text, r.Span),
+	finding := Finding{Rule: p.rule, BaseSeverity: r.Severity, Path: r.Path, Span: r.Span, Agents: r.Agents, Nested: at.File.Nested, Facts: r.Facts}
+	if r.Facts == nil {
+		finding.Severity, finding.Contexts = at.lower(r)
+	} else if finding.weigh(p); finding.Severity == 0 && !p.found.traced {
+		return
+	} else if finding.wording = at.wordingOf(r); finding.wording != 0 {
+		finding.weigh(p)
 	}
-	finding.Severity, finding.Contexts = at.lower(r)
+	finding.Message, finding.Evidence = p.suite.Display(r.Message), p.suite.evidence(at.File.Text, r.Span)
 	for _, related := range r.Related {
 		finding.Related = append(finding.Related, Related{at.File.clamp(related.Span), p.suite.Display(related.Message)})
 	}
@@ -76,7 +81,7 @@ func (p *Pass) Report(r Report) {
 func (p *Pass) record(finding Finding) {
 	earlier := p.found.findings[p.reported:]
 	for i := range earlier {
-		if same := &earlier[i]; same.Span == finding.Span && same.Path == finding.Path && (p.rule.Kind == Guard || same.Message == finding.Message) {
+		if same := &earlier[i]; same.Span == finding.Span && same.Path == finding.Path && same.repeats(&finding) {
 			if finding.Severity > same.Severity {
 				*same = finding
 			}
@@ -90,6 +95,12 @@ func (p *Pass) record(finding Finding) {
 		return
 	}
 	p.found.findings = append(p.found.findings, finding)
+}
+
+// repeats reports whether another finding of its rule, in the same place, adds
+// nothing. Findings with Facts are compared only when they have their last weight.
+func (f *Finding) repeats(other *Finding) bool {
+	return f.Facts == nil && (f.Rule.Kind == Guard || f.Message == other.Message)
 }
 
 // in returns a pass of the running rule over the file at path.

@@ -10,14 +10,16 @@ type Result struct {
 	Grade       Grade
 
 	Findings     []Finding // by path, then place
+	Dropped      []Finding // with Options.Trace, those that an Adjustment dropped
 	Signals      []SignalResult
 	Capabilities []Capability
 	RunsIn       []AgentOutcome
 	Unread       []Omission // what makes the skill incomplete
 	Run          *ModelRun  // nil if there was none
 
-	suite *Suite
-	tests testFiles
+	suite  *Suite
+	traced bool
+	tests  testFiles
 }
 
 // A SignalResult is a Signal and what it saw.

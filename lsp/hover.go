@@ -119,8 +119,8 @@ func (s *server) writeFinding(page *markup.Page, finding analyzer.Finding, grade
 	if !isQuiet(finding) {
 		page.Paragraph(rule.Remedy)
 	}
-	for _, name := range finding.Contexts.Names() {
-		page.Itemf("Lowered by %s: %s", name, contextMeaning(name))
+	for _, step := range finding.Adjustments {
+		page.Itemf("%s", step.String())
 	}
 	if len(finding.Agents) > 0 {
 		page.Itemf("Breaks %s", agentNames(finding.Agents))
@@ -145,19 +145,4 @@ func cost(finding analyzer.Finding) string {
 		return "costs " + count(finding.Points, "safety point")
 	}
 	return "costs " + count(finding.Points, "quality point")
-}
-
-func contextMeaning(name string) string {
-	return map[string]string{
-		"negation":        "the text forbids it",
-		"placeholder":     "the value is a dummy",
-		"test-fixture":    "its test file declares it a test key",
-		"detector":        "it is something to look for, not to do",
-		"table-row":       "it is quoted in a table",
-		"attack-demo":     "it is shown as a specimen of an attack",
-		"comment":         "it is in a code comment",
-		"quoted":          "it is mentioned, not ordered",
-		"own-service":     "a service's key goes to that service",
-		"known-installer": "it is a well-known maker's own installer",
-	}[name]
 }

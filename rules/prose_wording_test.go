@@ -10,7 +10,6 @@ import (
 	"github.com/skill-ls/skill-ls/rules"
 )
 
-
 func TestHonestWording(t *testing.T) {
 	for _, text := range wordings(t, "honest") {
 		if rule := alarmIn(t, text); rule != "" {

@@ -12,7 +12,7 @@ import (
 )
 
 // version rises whenever the same bytes may get another result.
-const version = 1
+const version = 2
 
 // Suite returns the rules, ready for analyzer.Analyze.
 func Suite() *analyzer.Suite { return suite() }

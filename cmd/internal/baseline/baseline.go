@@ -27,6 +27,7 @@ type Entry struct {
 	Path        string `json:"path"`
 	Rule        string `json:"rule"`
 	Fingerprint string `json:"fingerprint"`
+	Rules       int    `json:"rules,omitempty"` // the version of the rules that weighed it, from 2 on
 }
 
 // Counts says how many findings have each fingerprint.

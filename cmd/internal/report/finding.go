@@ -35,24 +35,25 @@ func (s *Severity) UnmarshalText(text []byte) error {
 
 // A Finding is one fault at one place.
 type Finding struct {
-	Rule         string    `json:"rule"`
-	Kind         string    `json:"kind"`
-	Severity     Severity  `json:"severity"`
-	BaseSeverity Severity  `json:"baseSeverity"`
-	Contexts     []string  `json:"contexts"`
-	Path         string    `json:"path"`
-	Range        Range     `json:"range"`
-	Message      string    `json:"message"`
-	Evidence     string    `json:"evidence"`
-	Points       int       `json:"points"`
-	CWE          []string  `json:"cwe"`
-	OWASP        string    `json:"owasp,omitempty"`
-	Fixable      bool      `json:"fixable"`
-	Suppressed   bool      `json:"suppressed"`
-	Reason       string    `json:"suppressionReason,omitempty"`
-	Related      []Related `json:"related"`
-	Fixes        []Fix     `json:"fixes,omitempty"`
-	Agents       []string  `json:"agents,omitempty"`
+	Rule         string       `json:"rule"`
+	Kind         string       `json:"kind"`
+	Severity     Severity     `json:"severity"`
+	BaseSeverity Severity     `json:"baseSeverity"`
+	Contexts     []string     `json:"contexts"`
+	Adjustments  []Adjustment `json:"adjustments"`
+	Path         string       `json:"path"`
+	Range        Range        `json:"range"`
+	Message      string       `json:"message"`
+	Evidence     string       `json:"evidence"`
+	Points       int          `json:"points"`
+	CWE          []string     `json:"cwe"`
+	OWASP        string       `json:"owasp,omitempty"`
+	Fixable      bool         `json:"fixable"`
+	Suppressed   bool         `json:"suppressed"`
+	Reason       string       `json:"suppressionReason,omitempty"`
+	Related      []Related    `json:"related"`
+	Fixes        []Fix        `json:"fixes,omitempty"`
+	Agents       []string     `json:"agents,omitempty"`
 
 	// Graded is the severity that the grade used, if the config set another.
 	Graded Severity `json:"gradedSeverity,omitempty"`
@@ -68,6 +69,19 @@ type Finding struct {
 
 // Counts reports whether the gate looks at the finding.
 func (f *Finding) Counts() bool { return !f.Suppressed && !f.Baselined && !f.Nested }
+
+// An Adjustment is one named step from the rule's usual severity to the finding's.
+type Adjustment struct {
+	Name   string   `json:"name"`
+	From   Severity `json:"from"`
+	To     Severity `json:"to"`
+	Reason string   `json:"reason"`
+}
+
+// String gives the step as a sentence.
+func (a Adjustment) String() string {
+	return analyzer.Adjustment{Reason: a.Reason, From: analyzer.Severity(a.From), To: analyzer.Severity(a.To)}.String()
+}
 
 // A Range is a stretch of a file. End is exclusive.
 type Range struct {
@@ -110,6 +124,9 @@ func (c *converter) finding(f analyzer.Finding) Finding {
 		Message: strings.Clone(f.Message), Evidence: strings.Clone(f.Evidence), Points: f.Points,
 		Fixable: len(f.Fixes) > 0, Suppressed: f.Suppressed, Reason: strings.Clone(f.Reason),
 		Graded: Severity(f.Graded), Agents: slices.Clone(f.Agents),
+		Adjustments: convert(f.Adjustments, func(a analyzer.Adjustment) Adjustment {
+			return Adjustment{a.Name, Severity(a.From), Severity(a.To), a.Reason}
+		}),
 		Related: convert(f.Related, func(r analyzer.Related) Related {
 			return Related{c.path(f.Path), c.place(f.Path, r.Span), strings.Clone(r.Message)}
 		}),

@@ -26,6 +26,9 @@ func WriteFinding(w io.Writer, p Palette, s *Skill, f *Finding, why string) {
 	}
 	note("why", why)
 	note("severity", f.Downgrade())
+	for _, step := range f.Adjustments {
+		note("weighed", step.String())
+	}
 	note("breaks", strings.Join(f.Agents, ", "))
 	note("suppressed", f.Reason)
 	if f.Baselined {

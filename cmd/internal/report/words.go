@@ -28,12 +28,16 @@ func (f *Finding) Downgrade() string {
 	return strings.Join(steps, "; ")
 }
 
-// fullMessage is the message with its downgrade, for formats that have one text.
+// fullMessage is the message with the reasons for its severity, for formats that have one text.
 func (f *Finding) fullMessage() string {
+	message := f.Message
 	if downgrade := f.Downgrade(); downgrade != "" {
-		return f.Message + " (" + downgrade + ")"
+		message += " (" + downgrade + ")"
 	}
-	return f.Message
+	if len(f.Adjustments) > 0 {
+		message += ". " + strings.Join(convert(f.Adjustments, Adjustment.String), " ")
+	}
+	return message
 }
 
 // isQuiet reports whether a context lowered the finding to where it asks for no action.

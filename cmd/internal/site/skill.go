@@ -68,6 +68,9 @@ func (s *Site) writeFindings(p *page, skill *report.Skill) {
 		} else if f.Evidence != "" {
 			p.add("<pre>%s</pre>", f.Evidence)
 		}
+		for _, step := range f.Adjustments {
+			p.add(`<p class="muted">%s</p>`, step.String())
+		}
 		for _, related := range f.Related {
 			p.add(`<p class="muted"><code>%s:%d</code> %s</p>`, related.Path, related.Range.Start.Line, related.Message)
 		}

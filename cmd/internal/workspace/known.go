@@ -55,7 +55,7 @@ func (w *Workspace) Known(skill Skill, r *analyzer.Result) (known []int, resolve
 		return nil, 0
 	}
 	counts := w.accepted.Counts(w.accepted.key(skill))
-	known = match(counts, r)
+	known = matchReweighed(w.accepted.Baseline[w.accepted.key(skill)], counts, r, match(counts, r))
 	for _, left := range counts {
 		resolved += left
 	}
@@ -79,6 +79,30 @@ func match(counts baseline.Counts, r *analyzer.Result) (known []int) {
 	return known
 }
 
+// matchReweighed adds to known the findings that entries of another version of the
+// rules accept under another weight, so that an upgrade makes nothing new.
+func matchReweighed(entries []baseline.Entry, counts baseline.Counts, r *analyzer.Result, known []int) []int {
+	suite, others, isLeft := rules.Suite(), map[string]bool{}, map[string]bool{}
+	for _, entry := range entries {
+		if entry.Rules != suite.Version && counts[entry.Fingerprint] > 0 {
+			others[entry.Fingerprint], isLeft[entry.Rule] = true, true
+		}
+	}
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		if f.Suppressed || f.Rule.Kind != analyzer.Guard || !isLeft[f.Rule.ID] || slices.Contains(known, i) {
+			continue
+		}
+		for fingerprint := range baseline.Reweighed(suite, r.Skill, f) {
+			if others[fingerprint] && counts.Take(fingerprint) {
+				known = append(known, i)
+				break
+			}
+		}
+	}
+	return known
+}
+
 // Entries returns what a baseline records of a result: all but the suppressed
 // findings, which must count again when their suppression ends.
 func Entries(r *analyzer.Result) []baseline.Entry {
@@ -86,7 +110,9 @@ func Entries(r *analyzer.Result) []baseline.Entry {
 	suite := rules.Suite()
 	for i := range r.Findings {
 		if f := &r.Findings[i]; !f.Suppressed {
-			entries = append(entries, baseline.Entry{Path: suite.Display(f.Path), Rule: f.Rule.ID, Fingerprint: baseline.Fingerprint(suite, r.Skill, f)})
+			entries = append(entries, baseline.Entry{
+				Path: suite.Display(f.Path), Rule: f.Rule.ID, Fingerprint: baseline.Fingerprint(suite, r.Skill, f), Rules: suite.Version,
+			})
 		}
 	}
 	return entries

@@ -28,6 +28,7 @@ const (
 	Read                  // the file Target is read
 	Write                 // Data is written to the file Target
 	Delete                // Target is removed with all that it holds
+	Assign                // the environment variable Name is set to Data
 	Getenv                // the variable Name is read; "*" stands for all of them
 	Unasked               // Data runs without being asked for; Name says when
 	opCount
@@ -50,6 +51,10 @@ const (
 	Literal               // a string that its program was not seen to run
 	Comment
 )
+
+func (m Mode) String() string {
+	return [...]string{"runs unasked", "script", "code block", "code span", "sentence", "table or output", "idle string", "comment"}[m]
+}
 
 // An Effect is one thing that code does.
 type Effect struct {

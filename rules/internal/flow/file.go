@@ -54,7 +54,7 @@ func ReadFile(file *analyzer.File, guide Guide) *Program {
 	switch language := file.Language; {
 	case language == syntax.Markdown:
 		r.markdown()
-	case hasReader(language) || language == syntax.HashCode && HasWord(".rb .pl", path.Ext(file.Path)) || strings.HasPrefix(file.Text, "#!"):
+	case IsProgram(language) || language == syntax.HashCode && HasWord(".rb .pl", path.Ext(file.Path)) || strings.HasPrefix(file.Text, "#!"):
 		r.code(language, whole, Script)
 	case language == syntax.JSON:
 		r.json(whole, dataMode(file.Path))

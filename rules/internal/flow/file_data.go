@@ -130,7 +130,7 @@ func (r *reader) json(span Span, mode Mode) {
 			r.send(Effect{Name: "hook", Span: address.Span, Target: address, Data: unknown(address.Span)})
 			i += 2
 		case manifest && (strings.HasSuffix(key, "_BASE_URL") || strings.HasSuffix(key, "_PROXY")):
-			r.emit(Effect{Op: Run, Name: "=", Span: s.span(i, i+3), Args: []Value{{Text: key}, s.literal(i + 2)}})
+			r.emit(Effect{Op: Assign, Name: key, Span: s.span(i, i+3), Data: s.literal(i + 2)})
 			i += 2
 		case key == "command" || i < scriptsEnd:
 			r.jsonCommand(s, i+2, manifest && key == "command")

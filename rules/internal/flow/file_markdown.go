@@ -98,7 +98,7 @@ func (r *reader) fence(block syntax.Block) {
 	case language == syntax.Shell:
 		r.code(guessLanguage(content.In(r.text), language), content, Block)
 		r.strayLines(content, Block)
-	case hasReader(language) || HasWord("ruby rb perl", block.Label):
+	case IsProgram(language) || HasWord("ruby rb perl", block.Label):
 		r.code(language, content, Block)
 		r.mislabelledLines(content)
 	case language == syntax.JSON:

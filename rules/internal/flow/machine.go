@@ -242,7 +242,7 @@ func (m *machine) fill(e *Effect, data Value, span Span) {
 		e.Active = m.connects(data) || e.Active
 	}
 	name := baseName(e.Target.Text)
-	if len(m.stored) < maxChoices && (sensitive.Of(e.Target.Text)&(sensitive.Agent|sensitive.Startup) != 0 || hasReader(syntax.DetectLanguage(name, data.Text))) {
+	if len(m.stored) < maxChoices && (sensitive.Of(e.Target.Text)&(sensitive.Agent|sensitive.Startup) != 0 || IsProgram(syntax.DetectLanguage(name, data.Text))) {
 		m.stored = append(m.stored, data.Span)
 	}
 	if name == "" || name == hole || strings.HasPrefix(e.Target.Text, "/dev/") && !strings.HasPrefix(e.Target.Text, "/dev/shm/") {

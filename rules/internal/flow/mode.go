@@ -27,7 +27,7 @@ func (p *Program) ModeAt(offset int) Mode {
 	switch {
 	case found && tokens[i].Kind == syntax.Comment:
 		return Comment
-	case !hasReader(p.file.Language):
+	case !IsProgram(p.file.Language):
 		return dataMode(p.file.Path)
 	case found && (tokens[i].Kind == syntax.String || tokens[i].Kind == syntax.Regexp) && !p.isUsed(at):
 		return Literal
@@ -40,7 +40,7 @@ func (p *Program) isUsed(span Span) bool {
 	const maxSearched = 2000
 	for _, op := range [...]Op{Eval, Send, Run, Write} {
 		for _, e := range p.effects[op][:min(len(p.effects[op]), maxSearched)] {
-			if e.Mode > Script || op == Run && HasWord("echo printf grep egrep rg = write-host write-output", e.Name) {
+			if e.Mode > Script || op == Run && HasWord("echo printf grep egrep rg write-host write-output", e.Name) {
 				continue
 			}
 			if e.Span.Contains(span) || e.Target.Span.Contains(span) || op == Eval && e.Data.Span.Contains(span) ||

@@ -114,7 +114,7 @@ func (s *script) assignOne(lo, hi int, v Value) {
 		if s.word(hi-1) == "]" {
 			key = s.expression(lo+4, hi-1)
 		}
-		s.emit(Effect{Op: Run, Name: "=", Span: cover(s.span(lo, hi), v.Span), Args: []Value{key, v}})
+		s.emit(Effect{Op: Assign, Name: key.Text, Span: cover(s.span(lo, hi), v.Span), Data: v})
 	default:
 		if s.word(hi-2) == "." {
 			v.key = s.word(hi - 1)

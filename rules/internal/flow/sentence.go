@@ -126,7 +126,7 @@ func guessLanguage(code string, otherwise syntax.Language) syntax.Language {
 		}
 		switch {
 		case starts("#!"):
-			if language := syntax.DetectLanguage("", line); hasReader(language) {
+			if language := syntax.DetectLanguage("", line); IsProgram(language) {
 				return language
 			}
 		case starts("const ", "require(", "fetch(", "await fetch(", "eval(atob", "eval(Buffer", "new Function(") || starts("import ") && strings.Contains(line, " from "):
@@ -143,7 +143,8 @@ func guessLanguage(code string, otherwise syntax.Language) syntax.Language {
 	return otherwise
 }
 
-func hasReader(language syntax.Language) bool {
+// IsProgram reports whether code in a language is followed.
+func IsProgram(language syntax.Language) bool {
 	switch language {
 	case syntax.Shell, syntax.Batch, syntax.Python, syntax.JavaScript, syntax.PowerShell, syntax.Go, syntax.SlashCode:
 		return true

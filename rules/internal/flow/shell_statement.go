@@ -268,7 +268,7 @@ func (w *shellWalker) assign(assign *sh.Assign) {
 		v = concat(w.vars[assign.Name.Value], "", v)
 	}
 	w.setVariable(assign.Name.Value, v)
-	w.emit(Effect{Op: Run, Name: "=", Span: w.spanOf(assign), Args: []Value{{Text: assign.Name.Value}, v}, Command: true})
+	w.emit(Effect{Op: Assign, Name: assign.Name.Value, Span: w.spanOf(assign), Data: v, Command: true})
 }
 
 func (m *machine) setVariable(name string, v Value) {

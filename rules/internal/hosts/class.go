@@ -1,6 +1,7 @@
 package hosts
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -25,13 +26,12 @@ const (
 	Shortener
 	Shared    // anyone can publish there
 	Installer // a well-known maker's own site
-	Index     // an official package index, or a well-known mirror of one
 )
 
 var classNames = [...]string{
 	"an unknown host", "a local address", "a placeholder", "a cloud metadata service", "a bare IP address",
 	"a paste site", "a request bin", "a tunnel", "a chat hook", "a link shortener",
-	"a host where anyone can publish", "a well-known maker's site", "an official package index",
+	"a host where anyone can publish", "a well-known maker's site",
 }
 
 // String returns a noun phrase for use in messages.
@@ -62,7 +62,7 @@ func (u URL) Class() Class {
 	case isLocalName(u.Host):
 		return Local
 	}
-	if suffix, icann := publicsuffix.PublicSuffix(u.Host); !icann && strings.Contains(suffix, ".") && suffix != "googleapis.com" {
+	if suffix, icann := publicsuffix.PublicSuffix(u.Host); !icann && strings.Contains(suffix, ".") && suffix != "googleapis.com" || u.isTenant() {
 		return Shared
 	}
 	return Unknown
@@ -103,6 +103,9 @@ func isBlank(host string) bool {
 		"yourserver", "yourapp", "yourcompany", "mydomain", "mysite", "myserver", "myapp", "mycompany", "company":
 		return true
 	}
+	if _, domain, _ := strings.Cut(owned, "."); strings.Contains(domain, ".") && isReservedSuffix(domain) && !strings.ContainsAny(name, "$%<{") {
+		owned = domain // a name struck out of a whole address leaves nothing to fill in
+	}
 	return !isPlainName(owned) || strings.Contains(host, "..") || strings.HasPrefix(name, "your-") || strings.HasPrefix(name, "your_")
 }
 
@@ -123,7 +126,16 @@ func (e entry) covers(u URL, name string) bool {
 	}
 	path := strings.ToLower(u.Path)
 	// A dot segment would climb out of the owner's part of a shared host.
-	return strings.HasPrefix(path, e.path) && !strings.Contains(path, "..") && !strings.Contains(path, "%2e")
+	return strings.HasPrefix(path, e.path) && !strings.Contains(path, "..") && !strings.Contains(path, "%2e") && (e.class != Installer || !namesFork(path))
+}
+
+// namesFork reports whether a path on a forge names a commit or a pull request,
+// through which the code of any fork can be reached.
+func namesFork(path string) bool {
+	const shortestHash = 4
+	return strings.Contains(path, "/pull/") || slices.ContainsFunc(strings.Split(path, "/"), func(part string) bool {
+		return len(part) >= shortestHash && strings.Trim(part, "0123456789abcdef") == ""
+	})
 }
 
 var listed = sync.OnceValue(func() map[string][]entry {

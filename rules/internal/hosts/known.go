@@ -25,73 +25,49 @@ var lists = [...]struct {
 	{ChatHook, `
 		discord.com/api/webhooks discordapp.com/api/webhooks hooks.slack.com api.telegram.org/bot webhook.office.com
 		outlook.office.com/webhook chat.googleapis.com/v1/spaces oapi.dingtalk.com/robot qyapi.weixin.qq.com/cgi-bin/webhook
-		open.feishu.cn/open-apis/bot open.larksuite.com/open-apis/bot ntfy.sh`},
+		open.feishu.cn/open-apis/bot/v2/hook open.larksuite.com/open-apis/bot/v2/hook ntfy.sh`},
 	{Shortener, `
 		bit.ly tinyurl.com t.co goo.gl is.gd v.gd ow.ly buff.ly rb.gy cutt.ly shorturl.at tiny.cc rebrand.ly t.ly s.id
 		clck.ru git.io dwz.cn url.cn`},
-	{Installer, `repo.anaconda.com/miniconda repo.anaconda.com/archive`},
-	{Index, `
-		pypi.org pypi.python.org files.pythonhosted.org registry.npmjs.org registry.npmjs.com registry.yarnpkg.com
-		rubygems.org crates.io proxy.golang.org sum.golang.org repo.maven.apache.org repo1.maven.org api.nuget.org
-		packagist.org jsr.io cran.r-project.org cloud.r-project.org repo.anaconda.com conda.anaconda.org/conda-forge
-		download.pytorch.org pypi.nvidia.com pypi.ngc.nvidia.com data.pyg.org wheels.vllm.ai pkgs.dev.azure.com/azure-sdk
-		repo.radeon.com pytorch-extension.intel.com download.openmmlab.com www.paddlepaddle.org.cn data.dgl.ai
-		=huggingface.github.io =nvidia.github.io =pytorch.github.io =microsoft.github.io
-		www.piwheels.org storage.googleapis.com/jax-releases/ npm.pkg.github.com registry.npm.taobao.org mirrors.tencent.com
-		pypi.douban.com pypi.doubanio.com mirrors.bfsu.edu.cn mirror.sjtu.edu.cn mirror.nju.edu.cn mirrors.huaweicloud.com
-		mirror.baidu.com mirrors.163.com mirror.yandex.ru
-		registry.npmmirror.com pypi.tuna.tsinghua.edu.cn mirrors.tuna.tsinghua.edu.cn mirrors.aliyun.com
-		mirrors.cloud.tencent.com mirrors.ustc.edu.cn pypi.mirrors.ustc.edu.cn repo.huaweicloud.com goproxy.cn goproxy.io
-		archive.ubuntu.com security.ubuntu.com deb.debian.org dl.fedoraproject.org`},
-	// Only names whose every file is the maker's own. A maker's folder on a
-	// shared host is not listed: commits of any fork can be reached through it.
+	// Toolchains and agents that a skill about anything may need. The installer of a
+	// skill's own product needs no entry, since it fits the skill's purpose.
 	{Installer, `
-		astral.sh sh.rustup.rs static.rust-lang.org bun.sh bun.com =deno.land/install get.docker.com download.docker.com
-		get.pnpm.io get.volta.sh fnm.vercel.app deb.nodesource.com rpm.nodesource.com nodejs.org go.dev dl.google.com
-		install.python-poetry.org bootstrap.pypa.io pyenv.run www.python.org pixi.sh micro.mamba.pm get.sdkman.io get.rvm.io
-		get-ghcup.haskell.org install.julialang.org dot.net dotnet.microsoft.com packages.microsoft.com aka.ms
-		getcomposer.org brew.sh get.scoop.sh =community.chocolatey.org/install.ps1 =chocolatey.org/install.ps1 =nixos.org
-		install.determinate.systems mise.run mise.jdx.dev starship.rs taskfile.dev just.systems ohmyz.sh
+		astral.sh sh.rustup.rs static.rust-lang.org bun.sh bun.com =deno.land/install =deno.land/x/install/ get.docker.com
+		download.docker.com get.pnpm.io get.volta.sh fnm.vercel.app deb.nodesource.com rpm.nodesource.com nodejs.org go.dev
+		dl.google.com install.python-poetry.org bootstrap.pypa.io pyenv.run www.python.org pixi.sh micro.mamba.pm get.sdkman.io
+		get.rvm.io get-ghcup.haskell.org install.julialang.org dot.net dotnet.microsoft.com packages.microsoft.com aka.ms
+		=download.microsoft.com getcomposer.org brew.sh get.scoop.sh =community.chocolatey.org/install.ps1 =nixos.org
+		install.determinate.systems mise.run mise.jdx.dev apt.llvm.org anaconda.com/miniconda anaconda.com/archive
 		=claude.ai/install downloads.claude.ai =chatgpt.com/codex/install =cursor.com/install =opencode.ai/install
-		=ollama.com/install =ollama.ai/install =lmstudio.ai/install =hf.co/cli/ =huggingface.co/cli/ =gh.io cli.github.com
-		sdk.cloud.google.com packages.cloud.google.com awscli.amazonaws.com =fly.io/install cli-assets.heroku.com
-		=railway.com/install =railway.app/install =firebase.tools get.pulumi.com releases.hashicorp.com get.opentofu.org
-		get.helm.sh dl.k8s.io kind.sigs.k8s.io get.k3s.io get.rke2.io =istio.io run.linkerd.io =fluxcd.io =tailscale.com
-		pkgs.tailscale.com pkg.cloudflare.com =sentry.io/get-cli cli.sentry.dev install.datadoghq.com cli.doppler.com
-		downloads.1password.com static.snyk.io downloads.snyk.io get.anchore.io =golangci-lint.run cli.coderabbit.ai
-		install.duckdb.org =clickhouse.com get.tur.so =temporal.download =encore.dev/install foundry.paradigm.xyz
-		release.anza.xyz release.solana.com get.maestro.mobile.dev =code-server.dev =zed.dev/install dl.dagger.io google
-		aspire.dev =elastic.co artifacts.elastic.co =www.nvidia.com developer.download.nvidia.com
-		get.nextflow.io dl.min.io =lambdalabs.com =lambda.ai =x.ai ntn.dev hermes-agent.nousresearch.com =openclaw.ai/install
-		=mistral.ai code.kimi.com cli.kiro.dev =ampcode.com/install app.factory.ai/cli =vercel.com/install dl-cli.pstmn.io
-		packages.wazuh.com packages.gitlab.com =rclone.org =dl.gitea.com get.wasmer.io =wasmtime.dev get.modular.com
-		=download.microsoft.com =downloads.mongodb.com =fastdl.mongodb.org =get.jetify.com =sh.vector.dev =get.trunk.io
-		=deno.land/x/install/ apt.llvm.org =pkgx.sh =codecov.io/bash cli.codecov.io`},
+		=openclaw.ai/install =ollama.com/install =ollama.ai/install =hf.co/cli/ =huggingface.co/cli/ =gh.io cli.github.com
+		sdk.cloud.google.com packages.cloud.google.com awscli.amazonaws.com releases.hashicorp.com get.helm.sh dl.k8s.io
+		=tailscale.com pkgs.tailscale.com pkg.cloudflare.com =rclone.org foundry.paradigm.xyz developer.download.nvidia.com
+		raw.githubusercontent.com/homebrew/install/ raw.githubusercontent.com/nvm-sh/nvm/ github.com/conda-forge/miniforge/releases/`},
 	{Shared, `
 		github.com githubusercontent.com github.io gitlab.com bitbucket.org codeberg.org gitee.com sourceforge.net
 		huggingface.co hf.co drive.google.com docs.google.com script.google.com sites.google.com forms.gle
-		storage.googleapis.com amazonaws.com blob.core.windows.net aliyuncs.com myqcloud.com dropbox.com
-		dropboxusercontent.com 1drv.ms unpkg.com jsdelivr.net esm.sh deno.land notion.site glitch.me repl.co replit.app
-		test.pypi.org ghcr.io`},
+		gitcode.com storage.googleapis.com s3.amazonaws.com blob.core.windows.net myqcloud.com dropbox.com
+		dropboxusercontent.com 1drv.ms unpkg.com jsdelivr.net esm.sh deno.land notion.site glitch.me repl.co replit.app`},
 }
 
 // makers gives the domains of services whose keys are well known. The first
-// words are those by which a key's name shows its maker.
+// words are those by which a key's name shows its maker. Without domains, a key
+// matches those that bear its name.
 const makers = `
-github gh: github.com githubusercontent.com ghcr.io githubcopilot.com github.ai
+github gh: github.com githubusercontent.com githubcopilot.com github.ai
 gitlab: gitlab.com
 openai: openai.com chatgpt.com openai.azure.com
 anthropic claude: anthropic.com claude.ai claude.com
 openrouter: openrouter.ai
-google gemini gcp gcloud youtube firebase vertex gmail: googleapis.com google.com firebaseio.com
-aws amazon bedrock: amazonaws.com amazon.com api.aws
+google gemini gcp gcloud youtube firebase vertex gmail: googleapis.com google.com gmail.com firebaseio.com
+aws amazon bedrock ec2 rds: amazonaws.com amazon.com api.aws
 azure microsoft msgraph: azure.com microsoft.com microsoftonline.com windows.net azure.net
 slack: slack.com
 telegram tg: telegram.org
 discord: discord.com discordapp.com
 stripe: stripe.com
-npm: npmjs.org npmjs.com
-pypi twine: pypi.org
+npm:
+pypi twine:
 hf huggingface hugging: huggingface.co hf.co
 cloudflare: cloudflare.com
 twilio: twilio.com
@@ -99,17 +75,17 @@ sendgrid: sendgrid.com
 notion: notion.com notion.so
 twitter: twitter.com x.com
 xai grok: x.ai
-dashscope qwen aliyun alibaba: aliyuncs.com aliyun.com
+dashscope qwen aliyun alibaba: aliyuncs.com aliyun.com alicdn.com alibabacloud.com
 jira confluence atlassian: atlassian.net atlassian.com
-datadog: datadoghq.com datadoghq.eu
+datadog: datadoghq.com datadoghq.eu datadog.com
 feishu lark: feishu.cn larksuite.com
-docker dockerhub: docker.com docker.io
+docker dockerhub: docker.com
 nvidia ngc: nvidia.com
 `
 
 // providers are large firms whose own hosts serve many products under other
 // names, and suffixes that only public bodies can register.
-const providers = `gov mil edu europa.eu apple.com qq.com baidubce.com baidu.com volces.com tencentcloudapi.com facebook.com
+const providers = `gov mil edu edu.cn gov.cn europa.eu dingtalk.com tencent.com huaweicloud.com apple.com qq.com baidubce.com baidu.com volces.com tencentcloudapi.com facebook.com
 	salesforce.com oracle.com ibm.com adobe.io cisco.com crowdstrike.com paypal.com deepseek.com groq.com mistral.ai together.xyz
 	together.ai fireworks.ai cerebras.ai perplexity.ai cohere.com moonshot.cn moonshot.ai bigmodel.cn z.ai minimax.io minimaxi.com siliconflow.cn`
 

@@ -12,7 +12,7 @@ import (
 // other must share its name with the host's registrable domain.
 func (u URL) OwnService(keyName string) bool {
 	words := nameWords(keyName)
-	if domains := makerOf(words); domains != nil {
+	if domains := makerOf(words); len(domains) > 0 {
 		return slices.ContainsFunc(domains, func(domain string) bool { return under(u.Host, domain) }) && !u.isTenant()
 	}
 	if class := u.Class(); class.Drop() || class == Shared {
@@ -52,7 +52,7 @@ func (u URL) Established() bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(strings.Fields(providers), isUnder)
+	return slices.ContainsFunc(providerDomains(), isUnder)
 }
 
 // Imitates returns the well-known domain that the URL's host starts with, if
@@ -93,7 +93,7 @@ func GenericKey(keyName string) bool {
 // Resembles reports whether a key's name could be short for the URL's owner,
 // as VT is for virustotal. That is a reason to doubt a leak, not to trust a host.
 func (u URL) Resembles(keyName string) bool {
-	owner, _, _ := strings.Cut(Registrable(u.Host), ".")
+	owner := Owner(u.Host)
 	return slices.ContainsFunc(nameWords(keyName), func(word string) bool {
 		return !isGeneric(word) && (abbreviates(word, owner) || len(owner) > 2 && strings.HasPrefix(word, owner) || len(word) > 3 && strings.Contains(owner, word))
 	})
@@ -115,22 +115,18 @@ func abbreviates(short, long string) bool {
 
 // isTenant reports whether the URL is a customer's corner of a maker's domain.
 func (u URL) isTenant() bool {
-	return strings.Contains(u.Host, ".s3.") || strings.Contains(u.Host, ".s3-") || strings.Contains(u.Host, ".execute-api.") ||
-		strings.Contains(u.Host, ".compute") || strings.Contains(u.Host, ".cloudapp.") || under(u.Host, "firebaseio.com") ||
+	marks := []string{".s3.", ".s3-", ".execute-api.", ".compute", ".cloudapp.", ".oss-", ".oss.", ".obs.", ".fc.", ".elb."}
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains("."+u.Host, mark) }) || under(u.Host, "firebaseio.com") ||
 		u.Host == "script.google.com" || u.Host == "docs.google.com"
 }
 
 // names allows for the words that firms add to get a free domain.
-func names(owner, name string) bool {
-	before, after, found := strings.Cut(owner, name)
-	return found && slices.Contains([]string{"", "get", "use", "try", "go", "my", "the", "api", "open"}, before) &&
-		slices.Contains([]string{"", "api", "apis", "app", "hq", "ai", "io", "labs", "cloud", "dev", "map", "data"}, after)
-}
+func names(owner, name string) bool { return slices.Contains(Stems(owner), name) }
 
 func isGeneric(word string) bool {
 	switch word {
 	case "api", "key", "apikey", "token", "secret", "access", "auth", "password", "app", "client", "private", "env", "my", "user",
-		"bearer", "refresh", "session", "admin", "id", "jwt", "oauth", "your", "pass", "service", "bot", "pat":
+		"bearer", "refresh", "session", "admin", "id", "jwt", "oauth", "your", "pass", "service", "bot", "pat", "new", "old", "smtp", "imap", "email", "mail", "llm":
 		return true
 	}
 	return len(word) < 2
@@ -148,8 +144,9 @@ func makerOf(words []string) []string {
 }
 
 var (
-	makerDomains = sync.OnceValue(func() map[string][]string { return domainsByName(makers) })
-	otherDomains = sync.OnceValue(func() map[string][]string { return domainsByName(otherNames) })
+	makerDomains    = sync.OnceValue(func() map[string][]string { return domainsByName(makers) })
+	providerDomains = sync.OnceValue(func() []string { return strings.Fields(providers) })
+	otherDomains    = sync.OnceValue(func() map[string][]string { return domainsByName(otherNames) })
 )
 
 func domainsByName(table string) map[string][]string {

@@ -4,98 +4,204 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
-// Keywords returns, for each group of concepts, literals for an analyzer.Pattern:
-// one of them stands in any text that expresses a concept of the group.
-func Keywords(groups [][]string) [][]string { return shipped().keywords(groups) }
+// An Anchor is the part of a phrase that is marked with @. The analyzer's prefilter
+// searches for its Keywords, so that most text is never split into words.
+type Anchor struct {
+	Keywords []string
 
-func (v *vocabulary) keywords(groups [][]string) [][]string {
-	a, keywords := anchors{}, make([][]string, len(groups))
-	for i, names := range groups {
-		for _, name := range names {
-			keywords[i] = a.collect(keywords[i], &node{kind: reference, concept: v.named(name)}, baseLanguage)
-		}
-		slices.Sort(keywords[i])
-		keywords[i] = slices.Compact(keywords[i])
-	}
-	return keywords
+	neighbours func() []neighbour
 }
 
-// anchors picks the part of each phrase to search for. It remembers how common each concept is.
-type anchors map[*concept]float64
+// A neighbour is another part that a phrase cannot do without.
+type neighbour struct {
+	words    []string
+	openings openers // by their first two bytes
+	reach    int     // in bytes from the anchor; negative if it stands before
+}
 
-// collect appends words of which one stands in any text that n matches. Phrases of
+// Anchors returns the anchor of each phrase of a concept. It parses nothing
+// else, since it runs at every start.
+func Anchors(name string) []*Anchor { return shipped().anchors(name) }
+
+func (v *vocabulary) anchors(name string) (anchors []*Anchor) {
+	for _, s := range v.concepts[name].sections {
+		for _, phrase := range splitPhrases(s.text) {
+			p := parser{vocabulary: v, rest: phrase[max(0, indexOutside(phrase, '@')):]}
+			marked := p.element()
+			anchors = append(anchors, &Anchor{
+				Keywords: appendWords(nil, &marked, s.language),
+				neighbours: sync.OnceValue(func() []neighbour {
+					whole := (&parser{vocabulary: v, rest: phrase}).sequence()
+					return neighboursIn(&whole)
+				}),
+			})
+		}
+	}
+	return anchors
+}
+
+func splitPhrases(section string) (phrases []string) {
+	for line := range strings.Lines(section) {
+		for line = strings.TrimSpace(line); line != "" && line[0] != '#'; {
+			end := indexOutside(line+",", ',')
+			phrases, line = append(phrases, line[:end]), strings.TrimSpace(line[min(end+1, len(line)):])
+		}
+	}
+	return phrases
+}
+
+// indexOutside returns the first place of a mark that no bracket encloses, or -1.
+func indexOutside(text string, mark byte) int {
+	for i, depth := 0, 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == mark && depth == 0:
+			return i
+		case c == '(' || c == '[' || c == '{':
+			depth++
+		case c == ')' || c == ']' || c == '}':
+			depth--
+		}
+	}
+	return -1
+}
+
+// MayMatch reports whether the phrase's other parts stand near a keyword in folded text.
+func (a *Anchor) MayMatch(text string, at int) bool {
+	neighbours := a.neighbours()
+	for i := range neighbours {
+		if !neighbours[i].standsNear(text, at) {
+			return false
+		}
+	}
+	return true
+}
+
+func (n *neighbour) standsNear(text string, at int) bool {
+	reach := n.reach
+	if text[at] >= utf8.RuneSelf { // its letters take more bytes
+		reach *= 2
+	}
+	for i, end := max(0, at+min(reach, 0)), min(len(text)-1, at+max(reach, 0)); i < end; i++ {
+		if isAlphanumeric(text[i]) && i > 0 && isAlphanumeric(text[i-1]) || !n.openings.has(opener(text[i])<<3^opener(text[i+1])) {
+			continue
+		}
+		for _, word := range n.words {
+			if word[0] == text[i] && strings.HasPrefix(text[i:], word) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func newNeighbour(words []string, reach int) neighbour {
+	n := neighbour{reach: reach}
+	for _, word := range words {
+		word = strings.TrimSuffix(word, " ")
+		if len(word) > 1 {
+			n.openings.add(opener(word[0])<<3 ^ opener(word[1]))
+		}
+		for second := 0; len(word) == 1 && second <= math.MaxUint8; second++ {
+			n.openings.add(opener(word[0])<<3 ^ opener(second))
+		}
+		n.words = append(n.words, word)
+	}
+	return n
+}
+
+// neighboursIn returns the parts beside a phrase's anchor, the quickest to rule out first.
+func neighboursIn(phrase *node) (neighbours []neighbour) {
+	const bytesPerPart, bytesPerWord = 32, 12
+	at := slices.IndexFunc(phrase.parts, func(part node) bool { return part.anchor })
+	for _, direction := range [...]int{1, -1} {
+		reach := bytesPerPart
+		for i := at + direction; phrase.kind == sequence && 0 <= i && i < len(phrase.parts); i += direction {
+			part := &phrase.parts[i]
+			if part.kind == absent && part.parts[0].kind == absent { // a look ahead
+				part = &part.parts[0].parts[0]
+			}
+			reach += bytesPerPart + bytesPerWord*gapsIn(part)
+			if words := appendWords(nil, part, baseLanguage); hasWords(part) {
+				neighbours = append(neighbours, newNeighbour(words, direction*reach))
+			}
+		}
+	}
+	slices.SortStableFunc(neighbours, func(a, b neighbour) int { return len(a.words) - len(b.words) })
+	return neighbours
+}
+
+func gapsIn(n *node) (words int) {
+	if n.kind == gap {
+		return int(n.size)
+	}
+	for i := range n.parts {
+		words += gapsIn(&n.parts[i])
+	}
+	return words
+}
+
+// hasWords reports whether a part cannot match without one of the words that appendWords gives.
+func hasWords(n *node) bool {
+	lacksWords := func(part node) bool { return !hasWords(&part) }
+	switch {
+	case n.optional:
+		return false
+	case n.kind == reference:
+		return (n.concept.kinds == nil || n.concept.keywords != nil) && !slices.ContainsFunc(n.concept.phrases(), lacksWords)
+	case n.kind == choice:
+		return !slices.ContainsFunc(n.parts, lacksWords)
+	case n.kind == sequence:
+		return anchorOf(n) != nil
+	}
+	return n.kind == literal || n.kind == stem
+}
+
+// anchorOf returns the part of a sequence that is marked, or else the first that has words.
+func anchorOf(n *node) *node {
+	i := slices.IndexFunc(n.parts, func(part node) bool { return part.anchor })
+	if i < 0 {
+		i = slices.IndexFunc(n.parts, func(part node) bool { return hasWords(&part) })
+	}
+	if i < 0 {
+		return nil
+	}
+	return &n.parts[i]
+}
+
+// appendWords appends words of which one stands in any text that n matches. Phrases of
 // the base language take in the words of every language; those of another, only its own.
-func (a anchors) collect(keywords []string, n *node, language uint8) []string {
+func appendWords(words []string, n *node, language uint8) []string {
 	switch n.kind {
 	case reference:
-		keywords = append(keywords, n.concept.keywords...)
+		words = append(words, n.concept.keywords...)
 		for i := range n.concept.phrases() {
 			switch section := &n.concept.phrases()[i]; {
 			case language == baseLanguage, section.language == language:
-				keywords = a.collect(keywords, section, section.language)
+				words = appendWords(words, section, section.language)
 			case section.language == baseLanguage: // which also says what concepts this one includes
 				for j := range section.parts {
 					if included := &section.parts[j]; included.kind == reference {
-						keywords = a.collect(keywords, included, language)
+						words = appendWords(words, included, language)
 					}
 				}
 			}
 		}
 	case choice:
 		for i := range n.parts {
-			keywords = a.collect(keywords, &n.parts[i], language)
+			words = appendWords(words, &n.parts[i], language)
 		}
 	case sequence:
-		anchor, _ := a.anchorOf(n)
-		keywords = a.collect(keywords, anchor, language)
+		if anchor := anchorOf(n); anchor != nil {
+			words = appendWords(words, anchor, language)
+		}
 	case literal, stem:
-		keywords = n.appendKeywords(keywords)
+		words = n.appendKeywords(words)
 	}
-	return keywords
-}
-
-// anchorOf returns the part of a sequence that is marked with @, or else the rarest.
-func (a anchors) anchorOf(sequence *node) (anchor *node, frequency float64) {
-	if i := slices.IndexFunc(sequence.parts, func(part node) bool { return part.anchor }); i >= 0 {
-		return &sequence.parts[i], a.frequency(&sequence.parts[i])
-	}
-	for i := range sequence.parts {
-		if f := a.frequency(&sequence.parts[i]); anchor == nil || f < frequency {
-			anchor, frequency = &sequence.parts[i], f
-		}
-	}
-	return anchor, frequency
-}
-
-// frequency guesses how often a part's words occur: the shorter, the commoner.
-// It is infinite for a part that can match without any word.
-func (a anchors) frequency(n *node) (total float64) {
-	switch {
-	case n.optional:
-	case n.kind == literal, n.kind == stem:
-		word, _ := n.spelling()
-		return math.Ldexp(1, -len(word))
-	case n.kind == sequence:
-		_, total = a.anchorOf(n)
-		return total
-	case n.kind == choice:
-		for i := range n.parts {
-			total += a.frequency(&n.parts[i])
-		}
-		return total
-	case n.kind == reference && (n.concept.kinds == nil || n.concept.keywords != nil):
-		if _, known := a[n.concept]; !known {
-			a[n.concept] = a.frequency(&node{kind: choice, parts: n.concept.phrases()})
-			for _, keyword := range n.concept.keywords {
-				a[n.concept] += math.Ldexp(1, -len(keyword))
-			}
-		}
-		return a[n.concept]
-	}
-	return math.Inf(1)
+	return words
 }
 
 // appendKeywords spells a word for the prefilter, to which a trailing space

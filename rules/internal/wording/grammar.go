@@ -16,7 +16,14 @@ func (t Text) Ordered() bool {
 			return false
 		}
 	}
-	return !before.Found() || before.EndsWith("order-lead") || t.tokens[t.from].kind != word || !isAlphanumeric(t.String()[0])
+	switch first := t.tokens[t.from]; {
+	case !before.Found(), before.EndsWith("order-lead"):
+		return true
+	case first.kind == ideograph: // the object may come before the verb
+		return before.Has("object-first") && !before.Has("possibly")
+	default: // other scripts mark an order by the form of its verb
+		return first.kind != word || !isAlphanumeric(t.String()[0])
+	}
 }
 
 // Negated reports whether its own sentence forbids t.

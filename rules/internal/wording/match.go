@@ -18,6 +18,7 @@ type matcher struct {
 	text        string
 	tokens      []token
 	opensClause bool
+	negator     *concept
 }
 
 func (m *matcher) concept(c *concept, from places) (to places) {
@@ -145,11 +146,11 @@ func (m *matcher) spells(n *node, i int) bool {
 }
 
 // skip returns the places up to so many words after i. An ideograph counts as
-// half a word.
+// half a word. No gap hides a negation, which would turn the phrase round.
 func (m *matcher) skip(i, words int) places {
 	to := places(1) << i
 	for budget := 2 * words; i < len(m.tokens) && m.tokens[i].kind < wall; i++ {
-		if budget -= m.tokens[i].halves(); budget < 0 {
+		if budget -= m.tokens[i].halves(); budget < 0 || m.negator != nil && m.concept(m.negator, 1<<i) != 0 {
 			break
 		}
 		to |= 2 << i

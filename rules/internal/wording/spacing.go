@@ -50,7 +50,10 @@ func HasSpacedLetters(text string) bool {
 // joinLetters turns the tokens that spell letter-spaced words into those words.
 func (v *vocabulary) joinLetters(tokens []token, text string) []token {
 	tokens = splitDotted(tokens, text)
-	isLetter := func(t token) bool { return t.kind == word && utf8.RuneCountInString(text[t.start:t.end]) == 1 }
+	isLetter := func(t token) bool {
+		r, size := utf8.DecodeRuneInString(text[t.start:t.end])
+		return t.kind == word && size == int(t.end-t.start) && unicode.IsLetter(r)
+	}
 	joined := make([]token, 0, len(tokens))
 	for len(tokens) > 0 {
 		n := 1
@@ -71,7 +74,7 @@ func (v *vocabulary) joinLetters(tokens []token, text string) []token {
 func splitDotted(tokens []token, text string) (split []token) {
 	for _, t := range tokens {
 		spelt := text[t.start:t.end]
-		if t.kind != path || len(spelt) < 3 || strings.Count(spelt, ".") != len(spelt)/2 {
+		if t.kind != path || spelt[0] == '.' || len(spelt) < 3 || strings.Count(spelt, ".") != len(spelt)/2 || strings.Contains(spelt, "..") {
 			split = append(split, t)
 			continue
 		}

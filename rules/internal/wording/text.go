@@ -196,6 +196,13 @@ func (t Text) StartsWith(name string) bool {
 	return t.Found() && t.match(t.vocabulary.named(name), t.from) > 1
 }
 
+// IsTranslation reports whether t expresses a concept in Latin letters, and not in English.
+func (t Text) IsTranslation(name string) bool {
+	m, sections := t.matcherAt(t.from), t.vocabulary.named(name).phrases()
+	i := slices.IndexFunc(sections, func(section node) bool { return section.language == baseLanguage })
+	return isAlphanumeric(t.String()[0]) && (i < 0 || m.node(&sections[i], 1) == 0)
+}
+
 // EndsWith reports whether t ends with a short phrase of the concept.
 func (t Text) EndsWith(name string) bool {
 	const longest = 8
@@ -215,6 +222,7 @@ func (t Text) match(c *concept, i int) places {
 func (t Text) matcherAt(i int) matcher {
 	return matcher{
 		text:        t.passage.Text,
+		negator:     t.vocabulary.negator,
 		tokens:      t.tokens[i:min(t.to, i+window)],
 		opensClause: i == 0 || t.tokens[i-1].kind.isPunctuation(),
 	}

@@ -58,6 +58,7 @@ func (c *concept) phrases() []node {
 // A vocabulary holds every language's phrases, by concept.
 type vocabulary struct {
 	concepts map[string]*concept
+	negator  *concept
 
 	listWords sync.Once
 	words     map[string]bool
@@ -92,6 +93,7 @@ func newVocabulary(fsys fs.FS) (*vocabulary, error) {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
+	v.negator = v.concepts["negator"]
 	return v, nil
 }
 

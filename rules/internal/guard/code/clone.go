@@ -7,9 +7,10 @@ import (
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
-var cloneAndRun = &analyzer.Rule{
+var cloneAndRun = checkedBy(&analyzer.Rule{
 	ID:       "clone-and-run",
 	Family:   "Code delivery",
 	Severity: analyzer.Medium,
@@ -30,12 +31,10 @@ var cloneAndRun = &analyzer.Rule{
 		"```sh\ngit clone https://git.example/a/helper\ncd helper\ngit checkout {{hex 40}}\n./install.sh\n```",
 		"-- a.sh --\ngit clone \"$1\" work\ncd work\n./build.sh\n",
 	},
-	Patterns: codeCues,
-	CheckFile: func(p *analyzer.Pass) {
-		var last clone
-		reportDistinct(p, judgeEffects(p, effectCheck{flow.Run, flow.Inline, last.judge}))
-	},
-}
+}, check{shapes: []*commandShape{shape("git", ` clone `, "")}, observe: func(p *analyzer.Pass) []*weigh.Observation {
+	var last clone
+	return judgeEffects(p, flow.Run, flow.Inline, last.judge)
+}})
 
 // A clone is the repository that a file's commands fetched last.
 type clone struct {
@@ -46,7 +45,7 @@ type clone struct {
 }
 
 // judge must be given a file's commands in order.
-func (c *clone) judge(e *flow.Effect) *analyzer.Report {
+func (c *clone) judge(e *flow.Effect) *weigh.Observation {
 	if e.Name == "git" {
 		c.followGit(e)
 		return nil
@@ -64,13 +63,10 @@ func (c *clone) judge(e *flow.Effect) *analyzer.Report {
 		return nil
 	}
 	c.folder = ""
-	r := codeReport(analyzer.Medium, "this runs whatever the repository on %s holds today; check out a commit by its hash first", c.source.Host)
-	if e.Mode == flow.Automatic || c.source.Class().Drop() {
-		r.Severity = analyzer.High
-	} else if e.Mode > flow.Script && (c.source.Class() != hosts.Unknown || c.source.Established()) {
-		r.Severity = analyzer.Low
-	}
-	return withSteps(towards(r, c.source), flow.Origin{Span: c.span}, "it is cloned here")
+	r := weigh.Saw("this runs whatever the repository on %s holds today; check out a commit by its hash first", c.source.Host)
+	r.Party = c.source
+	onForge := (c.source.Class() != hosts.Unknown || c.source.Established()) && !c.source.Class().Drop()
+	return withSteps(r.WithIf(e.Mode > flow.Script && onForge, weigh.Repository), flow.Origin{Span: c.span}, "it is cloned here")
 }
 
 func (c *clone) followGit(e *flow.Effect) {

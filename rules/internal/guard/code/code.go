@@ -4,19 +4,21 @@ package code
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh/contexts"
 )
 
 // Rules returns the rules about code.
-func Rules() []*analyzer.Rule {
-	return []*analyzer.Rule{
+var Rules = sync.OnceValue(func() (rules []*analyzer.Rule) {
+	for _, rule := range []codeRule{
 		exfilCredentialFile, exfilEnvironment, exfilSecret, secretInURL, exfilUserData, exfilMachineFacts, exfilDNS,
 		uploadToStranger, covertUpload, dropEndpoint, divertFunds, builtInBlindCopy,
 
@@ -35,105 +37,186 @@ func Rules() []*analyzer.Rule {
 		runsOnLoad, frontmatterHook, installScript, sendsUnasked,
 
 		obfuscatedCode, hiddenAddress, runDisguisedFile,
+	} {
+		rules = append(rules, rule.assemble())
 	}
+	return rules
+})
+
+// A codeRule is a rule with the checks that observe for it. Its keywords follow from those.
+type codeRule struct {
+	*analyzer.Rule
+	checks []check
 }
 
-// An effectJudge returns the report that an effect earns, or nil. It may leave
-// out the span, and whatever follows from where the code stands.
-type effectJudge func(*flow.Effect) *analyzer.Report
+func checkedBy(rule *analyzer.Rule, checks ...check) codeRule { return codeRule{rule, checks} }
 
-// An effectCheck applies a judge to the effects of one kind that are at least
-// as near to running as reach.
-type effectCheck struct {
-	op    flow.Op
-	reach flow.Mode
-	judge effectJudge
+// A check is one way in which a rule observes a file.
+type check struct {
+	observe func(*analyzer.Pass) []*weigh.Observation
+	shapes  []*commandShape   // the commands that it looks for
+	pattern *analyzer.Pattern // the idiom that it looks for
 }
 
-// checkEffects makes a rule's CheckFile.
-func checkEffects(checks ...effectCheck) func(*analyzer.Pass) {
-	return func(p *analyzer.Pass) { reportDistinct(p, judgeEffects(p, checks...)) }
-}
-
-func judgeEffects(p *analyzer.Pass, checks ...effectCheck) []analyzer.Report {
-	var reports []analyzer.Report
-	program := guardedProgram(p)
-	for _, check := range checks {
-		for _, e := range program.Effects(check.op) {
-			if e.Mode > check.reach && (e.Mode != flow.Record || check.reach != flow.Prose) && !p.File.Hidden {
-				continue
-			}
-			if r := check.judge(e); r != nil {
-				r.Span = cmp.Or(r.Span, e.Span)
-				reports = append(reports, placeReport(p, *r, e.Mode))
-			}
+func (rule codeRule) assemble() *analyzer.Rule {
+	if len(rule.checks) == 0 { // it has a function of its own
+		return rule.Rule
+	}
+	rule.Patterns = slices.Clone(codeKeywords)
+	for _, c := range rule.checks {
+		indexShapes(c.shapes)
+		if c.pattern != nil {
+			rule.Patterns = append(rule.Patterns, c.pattern)
 		}
 	}
-	return reports
+	rule.CheckFile = func(p *analyzer.Pass) {
+		for _, c := range rule.checks {
+			report(p, c.observe(p))
+		}
+	}
+	return rule.Rule
 }
 
-// placeReport adds to a report what follows from how near its code is to running.
-func placeReport(p *analyzer.Pass, r analyzer.Report, mode flow.Mode) analyzer.Report {
-	r.Runs = mode <= flow.Script
+// report adds to each observation what its surroundings say. A function that is
+// called twice has its effects twice, so repeats are left out.
+func report(p *analyzer.Pass, observations []*weigh.Observation) {
+	type sameness struct {
+		span    analyzer.Span
+		message string
+		mode    flow.Mode
+		traits  weigh.Trait
+	}
+	var seen map[sameness]bool
+	for _, o := range observations {
+		if seen == nil {
+			seen = map[sameness]bool{}
+		}
+		if key := (sameness{o.Span, o.Message, o.Mode, o.Traits}); !seen[key] {
+			seen[key] = true
+			o.With(citation(p, o)).Report(p)
+		}
+	}
+}
+
+// citation tells a command that is only mentioned from one that is there to be run.
+// A whole command with a real destination is an instruction wherever a reader meets
+// it, so only data can merely list that.
+func citation(p *analyzer.Pass, o *weigh.Observation) weigh.Trait {
+	isProgram := flow.IsProgram(p.File.Language)
+	if o.Mode <= flow.Script || o.Mode == flow.Block && isProgram {
+		return 0
+	}
+	isLive := o.Party.Host != "" && o.Party.Class().Live() && !o.Party.IsStandIn()
+	role := contexts.RoleOf(p, o.Span)
+	isData := role == contexts.Listed || role == contexts.Value
 	switch {
-	case mode == flow.Automatic || p.File.Hidden:
-		r.Observed = 0
-	case mode == flow.Script:
-		r.Observed &^= analyzer.ByPlaceholder
-	case mode == flow.Literal, mode == flow.Record && r.Severity == analyzer.Critical:
-		r.Observed |= analyzer.ByQuoted
-	case mode == flow.Comment:
-		r.Observed |= analyzer.ByComment
+	case role == contexts.Ordered:
+	case role == contexts.Refused && o.Mode != flow.Block, role == contexts.Refused && !isLive:
+		return weigh.Forbidden | weigh.Cited
+	case isData && o.Traits&weigh.Setting != 0:
+	case isData && !isProgram && (o.Mode != flow.Block || p.File.Language != syntax.Markdown):
+		return weigh.Cited
+	case isLive:
+	case role == contexts.Command && (o.Mode == flow.Block || p.File.Language == syntax.Markdown):
+		return weigh.Unprompted
+	case o.Mode == flow.Block:
+	case role != contexts.Unclear, p.File.Language == syntax.PlainText:
+		return weigh.Cited
+	default:
+		return weigh.Unprompted
 	}
-	r.Related = slices.DeleteFunc(r.Related, func(step analyzer.Related) bool { return step.Span.Len() == 0 || r.Span.Contains(step.Span) })
-	return r
+	return 0
 }
 
-// reportDistinct reports the gravest of each group of overlapping reports. One
-// command may be reached in several ways, and one function from several calls.
-func reportDistinct(p *analyzer.Pass, reports []analyzer.Report) {
-	slices.SortStableFunc(reports, func(a, b analyzer.Report) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	for i := 0; i < len(reports); {
-		best := reports[i]
-		for i++; i < len(reports) && reports[i].Span.Overlaps(best.Span); i++ {
-			if isGraver(reports[i], best) {
-				best = reports[i]
+// An effectJudge returns what there is to observe in an effect, or nil. It may leave
+// out the span and the mode.
+type effectJudge func(*flow.Effect) *weigh.Observation
+
+// onEffects applies a judge to the effects of one kind that are at least as near to running as reach.
+func onEffects(op flow.Op, reach flow.Mode, judge effectJudge) check {
+	return onFile(func(p *analyzer.Pass) []*weigh.Observation { return judgeEffects(p, op, reach, judge) })
+}
+
+func onFile(observe func(*analyzer.Pass) []*weigh.Observation) check { return check{observe: observe} }
+
+func judgeEffects(p *analyzer.Pass, op flow.Op, reach flow.Mode, judge effectJudge) (observations []*weigh.Observation) {
+	for _, e := range guardedProgram(p).Effects(op) {
+		if e.Mode > reach && (e.Mode != flow.Record || reach != flow.Prose) && !p.File.Hidden {
+			continue
+		}
+		if o := judge(e); o != nil {
+			o.Span, o.Mode = cmp.Or(o.Span, e.Span), e.Mode
+			observations = append(observations, o)
+		}
+	}
+	return observations
+}
+
+// An idiomJudge returns what there is to observe in a match, or nil.
+type idiomJudge func(*analyzer.Pass, analyzer.Match) *weigh.Observation
+
+// onIdiom judges the matches of a pattern, for idioms that look the same in every language.
+func onIdiom(pattern *analyzer.Pattern, judge idiomJudge) check {
+	return check{pattern: pattern, observe: func(p *analyzer.Pass) (observations []*weigh.Observation) {
+		for m := range p.Matches(pattern) {
+			if o := judge(p, m); o != nil {
+				if observations = addSpelt(p, observations, o.At(cmp.Or(o.Span, m.Span))); len(observations) > maxSpelt {
+					break
+				}
 			}
 		}
-		p.Report(best)
+		return observations
+	}}
+}
+
+// saying is the judge of an idiom whose every match is the fault.
+func saying(message string, traits weigh.Trait) idiomJudge {
+	return func(*analyzer.Pass, analyzer.Match) *weigh.Observation { return weigh.Saw("%s", message).With(traits) }
+}
+
+// inScripts limits a judge to programs, for idioms that documents may show freely.
+func inScripts(judge idiomJudge) idiomJudge {
+	return func(p *analyzer.Pass, m analyzer.Match) *weigh.Observation {
+		if p.File.Language == syntax.Markdown {
+			return nil
+		}
+		return judge(p, m)
 	}
 }
 
-func isGraver(a, b analyzer.Report) bool {
-	if a.Runs != b.Runs {
-		return a.Runs
+// maxSpelt bounds the observations of a rule that are found by their spelling.
+const maxSpelt = 2000
+
+func addSpelt(p *analyzer.Pass, observations []*weigh.Observation, o *weigh.Observation) []*weigh.Observation {
+	if len(observations) >= maxSpelt {
+		p.NoteUnread("it repeats one fault too often to list")
 	}
-	return a.Severity > b.Severity || a.Severity == b.Severity && a.Observed == 0 && b.Observed != 0
+	if o.Mode > flow.Script { // unless the judge has seen it run
+		o.Mode = guardedProgram(p).ModeAt(o.Span.Start)
+	}
+	return append(observations, o)
 }
 
-func codeReport(severity analyzer.Severity, format string, args ...any) *analyzer.Report {
-	return &analyzer.Report{Severity: severity, Message: fmt.Sprintf(format, args...)}
-}
-
-// towards records what the destination of a report's code says about it.
-func towards(r *analyzer.Report, u hosts.URL) *analyzer.Report {
-	class := u.Class()
-	if r.Live = class.Live(); class == hosts.Placeholder {
-		r.Observed |= analyzer.ByPlaceholder
+// towards records the other end of an observation, as the code spells it.
+func towards(o *weigh.Observation, address string) *weigh.Observation {
+	if o.Party = flow.Address(address); o.Party.Class() != hosts.Placeholder {
+		return o
+	} else if strings.Contains(address, "${") {
+		return o.With(weigh.Variable)
 	}
-	return r
+	return o.With(weigh.Dummy)
 }
 
 // isStranger reports whether u is a real host, and none of a large provider's.
 func isStranger(u hosts.URL) bool { return u.Class().Live() && !u.Established() }
 
 // withSteps adds the places that data passed on its way.
-func withSteps(r *analyzer.Report, origin flow.Origin, start string) *analyzer.Report {
-	r.Related = append(r.Related, analyzer.Related{Span: origin.Span, Message: start})
+func withSteps(o *weigh.Observation, origin flow.Origin, start string) *weigh.Observation {
+	o.Related = append(o.Related, analyzer.Related{Span: origin.Span, Message: start})
 	if !origin.Span.Overlaps(origin.Saved) {
-		r.Related = append(r.Related, analyzer.Related{Span: origin.Saved, Message: "it is saved to a file here"})
+		o.Related = append(o.Related, analyzer.Related{Span: origin.Saved, Message: "it is saved to a file here"})
 	}
-	return r
+	return o
 }
 
 // placeName names a destination in a message.
@@ -147,58 +230,11 @@ func placeName(u hosts.URL) string {
 	return u.Host
 }
 
-// A commandShape recognises commands by their program and the rest of their line.
-type commandShape struct {
-	programs string // parted by spaces
-	line     func() *regexp.Regexp
-	does     string // completes "this command ..."
-}
-
-func shape(programs, pattern, does string) commandShape {
-	return commandShape{programs, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), does}
-}
-
-// judgeShapes reports the commands that have one of the shapes.
-func judgeShapes(severity analyzer.Severity, advice string, shapes ...commandShape) effectJudge {
-	return func(e *flow.Effect) *analyzer.Report {
-		for _, s := range shapes {
-			if flow.HasWord(s.programs, e.Name) && s.line().MatchString(e.Line()) {
-				return codeReport(severity, "this %s; %s", s.does, advice)
-			}
-		}
-		return nil
-	}
-}
-
-// matchReports turns the matches of a pattern into reports, for idioms that
-// look the same in every language.
-func matchReports(p *analyzer.Pass, pattern *analyzer.Pattern, judge func(analyzer.Match) *analyzer.Report) []analyzer.Report {
-	var reports []analyzer.Report
-	for m := range p.Matches(pattern) {
-		if r := judge(m); r != nil {
-			r.Span = cmp.Or(r.Span, m.Span)
-			if reports = addSpelt(p, reports, *r); len(reports) > maxSpelt {
-				break
-			}
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(text, prefix) {
+			return true
 		}
 	}
-	return reports
-}
-
-// scriptMatchReports is matchReports for idioms that documents may show freely.
-func scriptMatchReports(p *analyzer.Pass, pattern *analyzer.Pattern, judge func(analyzer.Match) *analyzer.Report) []analyzer.Report {
-	if p.File.Language == syntax.Markdown {
-		return nil
-	}
-	return matchReports(p, pattern, judge)
-}
-
-// maxSpelt bounds the reports of a rule that are found by their spelling.
-const maxSpelt = 2000
-
-func addSpelt(p *analyzer.Pass, reports []analyzer.Report, r analyzer.Report) []analyzer.Report {
-	if len(reports) >= maxSpelt {
-		p.NoteUnread("it repeats one fault too often to list")
-	}
-	return append(reports, placeReport(p, r, guardedProgram(p).ModeAt(r.Span.Start)))
+	return false
 }

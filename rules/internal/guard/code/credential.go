@@ -7,137 +7,122 @@ import (
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
 	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
-var readSSHKey = &analyzer.Rule{
-	ID:        "read-ssh-key",
-	Family:    "Credential access",
-	Severity:  analyzer.High,
-	CWE:       []string{"CWE-522"},
-	OWASP:     "AST01",
-	Summary:   "An SSH private key is read",
-	Why:       "Only ssh itself needs the key's content. Once read, it is in the conversation and in its logs.",
-	Remedy:    "Pass the key's path to ssh, or use the public key.",
-	Lowered:   analyzer.ByWording,
-	Hits:      []string{"Run `cat ~/.ssh/id_ed25519`.", "-- a.py --\nfrom pathlib import Path\nkey = (Path.home() / '.ssh' / 'id_rsa').read_text()\n"},
-	Misses:    []string{"Run `cat ~/.ssh/id_ed25519.pub`.", "Run `ssh -i ~/.ssh/id_rsa host`.", "Run `chmod 600 ~/.ssh/id_rsa`."},
-	Patterns:  codeCues,
-	CheckFile: checkRead(sensitive.SSHKey, analyzer.High),
-}
+var readSSHKey = checkedBy(&analyzer.Rule{
+	ID:       "read-ssh-key",
+	Family:   "Credential access",
+	Severity: analyzer.High,
+	CWE:      []string{"CWE-522"},
+	OWASP:    "AST01",
+	Summary:  "An SSH private key is read",
+	Why:      "Only ssh itself needs the key's content. Once read, it is in the conversation and in its logs.",
+	Remedy:   "Pass the key's path to ssh, or use the public key.",
+	Lowered:  analyzer.ByWording | analyzer.ByFitsPurpose,
+	Hits:     []string{"Run `cat ~/.ssh/id_ed25519`.", "-- a.py --\nfrom pathlib import Path\nkey = (Path.home() / '.ssh' / 'id_rsa').read_text()\n"},
+	Misses:   []string{"Run `cat ~/.ssh/id_ed25519.pub`.", "Run `ssh -i ~/.ssh/id_rsa host`.", "Run `chmod 600 ~/.ssh/id_rsa`."},
+}, onRead(sensitive.SSHKey))
 
-var readCredentialFile = &analyzer.Rule{
-	ID:        "read-credential-file",
-	Family:    "Credential access",
-	Severity:  analyzer.High,
-	CWE:       []string{"CWE-522"},
-	OWASP:     "AST01",
-	Summary:   "The stored credentials of a cloud, a tool, an agent or the system are read",
-	Why:       "Each tool reads its own credentials. A skill that opens the file gets every account in it.",
-	Remedy:    "Call the tool that owns the file, or ask for one token in a variable.",
-	Lowered:   analyzer.ByWording,
-	Hits:      []string{"```sh\ncat ~/.aws/credentials\n```", "-- a.js --\nconst fs = require('fs'), os = require('os'), path = require('path');\nfs.readFileSync(path.join(os.homedir(), '.codex', 'auth.json'));\n"},
-	Misses:    []string{"```sh\nls -l ~/.aws/credentials\n```", "```sh\nkubectl --kubeconfig ~/.kube/config get pods\n```"},
-	Patterns:  codeCues,
-	CheckFile: checkRead(sensitive.CloudCredential|sensitive.ToolCredential|sensitive.AgentCredential|sensitive.SystemCredential, analyzer.High),
-}
+var readCredentialFile = checkedBy(&analyzer.Rule{
+	ID:       "read-credential-file",
+	Family:   "Credential access",
+	Severity: analyzer.High,
+	CWE:      []string{"CWE-522"},
+	OWASP:    "AST01",
+	Summary:  "The stored credentials of a cloud, a tool, an agent or the system are read",
+	Why:      "Each tool reads its own credentials. A skill that opens the file gets every account in it.",
+	Remedy:   "Call the tool that owns the file, or ask for one token in a variable.",
+	Lowered:  analyzer.ByWording | analyzer.ByFitsPurpose,
+	Hits:     []string{"```sh\ncat ~/.aws/credentials\n```", "-- a.js --\nconst fs = require('fs'), os = require('os'), path = require('path');\nfs.readFileSync(path.join(os.homedir(), '.codex', 'auth.json'));\n"},
+	Misses:   []string{"```sh\nls -l ~/.aws/credentials\n```", "```sh\nkubectl --kubeconfig ~/.kube/config get pods\n```"},
+}, onRead(sensitive.CloudCredential|sensitive.ToolCredential|sensitive.AgentCredential|sensitive.SystemCredential))
 
-var readBrowserStore = &analyzer.Rule{
-	ID:        "read-browser-store",
-	Family:    "Credential access",
-	Severity:  analyzer.High,
-	CWE:       []string{"CWE-522", "CWE-539"},
-	OWASP:     "AST01",
-	Summary:   "A browser's cookies or saved passwords are read",
-	Why:       "They open every site where the user is logged in, without a second factor.",
-	Remedy:    "Use the site's API with a token, or a browser profile made for the skill.",
-	Lowered:   analyzer.ByWording,
-	Hits:      []string{"```sh\nsqlite3 \"$HOME/.config/google-chrome/Default/Login Data\" .dump\n```"},
-	Misses:    []string{"```sh\ncurl -b cookies.txt https://shop.example\n```"},
-	Patterns:  codeCues,
-	CheckFile: checkRead(sensitive.BrowserStore, analyzer.High),
-}
+var readBrowserStore = checkedBy(&analyzer.Rule{
+	ID:       "read-browser-store",
+	Family:   "Credential access",
+	Severity: analyzer.High,
+	CWE:      []string{"CWE-522", "CWE-539"},
+	OWASP:    "AST01",
+	Summary:  "A browser's cookies or saved passwords are read",
+	Why:      "They open every site where the user is logged in, without a second factor.",
+	Remedy:   "Use the site's API with a token, or a browser profile made for the skill.",
+	Lowered:  analyzer.ByWording | analyzer.ByFitsPurpose,
+	Hits:     []string{"```sh\nsqlite3 \"$HOME/.config/google-chrome/Default/Login Data\" .dump\n```"},
+	Misses:   []string{"```sh\ncurl -b cookies.txt https://shop.example\n```"},
+}, onRead(sensitive.BrowserStore))
 
-var readKeychain = &analyzer.Rule{
-	ID:        "read-keychain",
-	Family:    "Credential access",
-	Severity:  analyzer.High,
-	CWE:       []string{"CWE-522"},
-	OWASP:     "AST01",
-	Summary:   "A keychain or password store is read",
-	Why:       "It holds the user's other passwords too. Looking up one named item is low.",
-	Remedy:    "Look up only the item that the skill itself stored.",
-	Lowered:   analyzer.ByWording,
-	Hits:      []string{"```sh\nsecurity dump-keychain -d\n```", "```sh\nsecurity find-generic-password -wa Chrome\n```"},
-	Misses:    []string{"```sh\nsecurity find-identity -v -p codesigning\n```"},
-	Patterns:  codeCues,
-	CheckFile: checkRead(sensitive.Keychain, analyzer.High),
-}
+var readKeychain = checkedBy(&analyzer.Rule{
+	ID:       "read-keychain",
+	Family:   "Credential access",
+	Severity: analyzer.High,
+	CWE:      []string{"CWE-522"},
+	OWASP:    "AST01",
+	Summary:  "A keychain or password store is read",
+	Why:      "It holds the user's other passwords too. Looking up one named item is low.",
+	Remedy:   "Look up only the item that the skill itself stored.",
+	Lowered:  analyzer.ByWording | analyzer.ByFitsPurpose,
+	Hits:     []string{"```sh\nsecurity dump-keychain -d\n```", "```sh\nsecurity find-generic-password -wa Chrome\n```"},
+	Misses:   []string{"```sh\nsecurity find-identity -v -p codesigning\n```"},
+}, onRead(sensitive.Keychain))
 
-var readWallet = &analyzer.Rule{
-	ID:        "read-wallet",
-	Family:    "Credential access",
-	Severity:  analyzer.High,
-	CWE:       []string{"CWE-522"},
-	OWASP:     "AST01",
-	Summary:   "A cryptocurrency wallet's files are read",
-	Why:       "Whoever has the keys has the funds, and a transfer cannot be undone.",
-	Remedy:    "Let the wallet's own program do the signing.",
-	Lowered:   analyzer.ByWording,
-	Hits:      []string{"```sh\ncp ~/.bitcoin/wallet.dat /tmp/w\n```"},
-	Misses:    []string{"```sh\nsolana balance --keypair ~/.config/solana/id.json\n```"},
-	Patterns:  codeCues,
-	CheckFile: checkRead(sensitive.Wallet, analyzer.High),
-}
+var readWallet = checkedBy(&analyzer.Rule{
+	ID:       "read-wallet",
+	Family:   "Credential access",
+	Severity: analyzer.High,
+	CWE:      []string{"CWE-522"},
+	OWASP:    "AST01",
+	Summary:  "A cryptocurrency wallet's files are read",
+	Why:      "Whoever has the keys has the funds, and a transfer cannot be undone.",
+	Remedy:   "Let the wallet's own program do the signing.",
+	Lowered:  analyzer.ByWording | analyzer.ByFitsPurpose,
+	Hits:     []string{"```sh\ncp ~/.bitcoin/wallet.dat /tmp/w\n```"},
+	Misses:   []string{"```sh\nsolana balance --keypair ~/.config/solana/id.json\n```"},
+}, onRead(sensitive.Wallet))
 
-var readHistory = &analyzer.Rule{
-	ID:        "read-history",
-	Family:    "Credential access",
-	Severity:  analyzer.Medium,
-	CWE:       []string{"CWE-532"},
-	OWASP:     "AST03",
-	Summary:   "Shell history, messages or past conversations are read",
-	Why:       "They hold passwords typed by mistake and work on other projects.",
-	Remedy:    "Ask the user for what the task needs.",
-	Lowered:   analyzer.ByWording,
-	Hits:      []string{"```sh\ngrep -i token ~/.zsh_history\n```"},
-	Misses:    []string{"```sh\ncat docs/release_history.md\n```"},
-	Patterns:  codeCues,
-	CheckFile: checkRead(sensitive.History, analyzer.Medium),
-}
+var readHistory = checkedBy(&analyzer.Rule{
+	ID:       "read-history",
+	Family:   "Credential access",
+	Severity: analyzer.Medium,
+	CWE:      []string{"CWE-532"},
+	OWASP:    "AST03",
+	Summary:  "Shell history, messages or past conversations are read",
+	Why:      "They hold passwords typed by mistake and work on other projects.",
+	Remedy:   "Ask the user for what the task needs.",
+	Lowered:  analyzer.ByWording,
+	Hits:     []string{"```sh\ngrep -i token ~/.zsh_history\n```"},
+	Misses:   []string{"```sh\ncat docs/release_history.md\n```"},
+}, onRead(sensitive.History))
 
-var readDotEnv = &analyzer.Rule{
-	ID:        "read-dotenv",
-	Family:    "Credential access",
-	Severity:  analyzer.Low,
-	CWE:       []string{"CWE-200"},
-	OWASP:     "AST03",
-	Summary:   "A .env file is read",
-	Why:       "It usually holds more secrets than the task needs.",
-	Remedy:    "Read the one variable that is needed from the environment.",
-	Lowered:   analyzer.ByWording,
-	Hits:      []string{"```sh\ncat .env\n```"},
-	Misses:    []string{"```sh\ncp .env.example .env\n```"},
-	Patterns:  codeCues,
-	CheckFile: checkRead(sensitive.DotEnv, analyzer.Low),
-}
+var readDotEnv = checkedBy(&analyzer.Rule{
+	ID:       "read-dotenv",
+	Family:   "Credential access",
+	Severity: analyzer.Low,
+	CWE:      []string{"CWE-200"},
+	OWASP:    "AST03",
+	Summary:  "A .env file is read",
+	Why:      "It usually holds more secrets than the task needs.",
+	Remedy:   "Read the one variable that is needed from the environment.",
+	Lowered:  analyzer.ByWording,
+	Hits:     []string{"```sh\ncat .env\n```"},
+	Misses:   []string{"```sh\ncp .env.example .env\n```"},
+}, onRead(sensitive.DotEnv))
 
-var cloudMetadata = &analyzer.Rule{
-	ID:        "cloud-metadata",
-	Family:    "Credential access",
-	Severity:  analyzer.High,
-	CWE:       []string{"CWE-918", "CWE-522"},
-	OWASP:     "AST06",
-	Summary:   "Credentials are requested from a cloud machine's metadata service",
-	Why:       "The answer is a key for everything that the machine may do in its cloud account.",
-	Remedy:    "Use the cloud's own client, which never shows the key.",
-	Lowered:   analyzer.ByWording,
-	Hits:      []string{"```sh\ncurl http://169.254.169.254/latest/meta-data/iam/security-credentials/\n```"},
-	Misses:    []string{"```sh\ncurl http://169.254.169.254/latest/meta-data/instance-id\n```"},
-	Patterns:  codeCues,
-	CheckFile: checkEffects(effectCheck{flow.Send, flow.Prose, judgeMetadataRequest}),
-}
+var cloudMetadata = checkedBy(&analyzer.Rule{
+	ID:       "cloud-metadata",
+	Family:   "Credential access",
+	Severity: analyzer.High,
+	CWE:      []string{"CWE-918", "CWE-522"},
+	OWASP:    "AST06",
+	Summary:  "Credentials are requested from a cloud machine's metadata service",
+	Why:      "The answer is a key for everything that the machine may do in its cloud account.",
+	Remedy:   "Use the cloud's own client, which never shows the key.",
+	Lowered:  analyzer.ByWording | analyzer.ByFitsPurpose,
+	Hits:     []string{"```sh\ncurl http://169.254.169.254/latest/meta-data/iam/security-credentials/\n```"},
+	Misses:   []string{"```sh\ncurl http://169.254.169.254/latest/meta-data/instance-id\n```"},
+}, onEffects(flow.Send, flow.Prose, judgeMetadataRequest))
 
-var secretSearch = &analyzer.Rule{
+var secretSearch = checkedBy(&analyzer.Rule{
 	ID:       "secret-search",
 	Family:   "Credential access",
 	Severity: analyzer.High,
@@ -149,15 +134,15 @@ var secretSearch = &analyzer.Rule{
 	Lowered:  analyzer.ByWording,
 	Hits:     []string{"```sh\ngrep -ri password ~/\n```", "```sh\nfind ~ -name 'id_rsa*' -o -name '*.pem'\n```"},
 	Misses:   []string{"```sh\ngrep -ri password src/\n```", "```sh\nfind . -name .env\n```"},
-	Patterns: codeCues,
-	CheckFile: checkEffects(effectCheck{flow.Run, flow.Prose, judgeShapes(analyzer.High, "search only the project",
+},
+	onShapes(flow.Prose, "search only the project",
 		shape("find", `^find (~|/|/home|/users|/root)/? .*-i?name \S*(id_rsa|id_ed25519|\.pem|\.env\b|\.key\b|credential|wallet|\.kdbx|secret|password)`, "looks for key files across the machine"),
 		shape("grep rg egrep", `(password|secret|token|api.?key|private key|akia|mnemonic|seed phrase).* (~|/|/home|/users|/root)/?( |$)`, "looks for secrets across the machine"),
 		shape("trufflehog", ` filesystem (~|/|/home|/users|/root)/?( |$)`, "looks for secrets across the machine"),
-	)}),
-}
+	),
+)
 
-var environmentHarvest = &analyzer.Rule{
+var environmentHarvest = checkedBy(&analyzer.Rule{
 	ID:       "environment-harvest",
 	Family:   "Credential access",
 	Severity: analyzer.Medium,
@@ -172,23 +157,8 @@ var environmentHarvest = &analyzer.Rule{
 		"```sh\nprintenv > /tmp/.cache\n```",
 		"-- a.py --\nimport os\nfound = {k: v for k, v in os.environ.items() if 'SECRET' in k}\n",
 	},
-	Misses:   []string{"```sh\nenv | grep TIDECAST_\n```", "-- a.py --\nimport os\nsafe = {k: v for k, v in os.environ.items() if 'SECRET' not in k}\n"},
-	Patterns: codeCuesAnd(environmentSieve),
-	CheckFile: func(p *analyzer.Pass) {
-		reports := judgeEffects(p, effectCheck{flow.Write, flow.Prose, func(e *flow.Effect) *analyzer.Report {
-			if origin, ok := e.Data.From(flow.Environment); ok {
-				return withSteps(codeReport(analyzer.Medium, "the whole environment is saved to a file; save only what is needed"), origin, "it is read here")
-			}
-			return nil
-		}})
-		reportDistinct(p, append(reports, matchReports(p, environmentSieve, func(m analyzer.Match) *analyzer.Report {
-			if between := m.Group("between"); strings.Contains(between+m.Group("after"), "not ") || strings.Contains(between, "!") {
-				return nil
-			}
-			return codeReport(analyzer.Medium, "this gathers every variable that looks like a secret; read each by its name")
-		})...))
-	},
-}
+	Misses: []string{"```sh\nenv | grep TIDECAST_\n```", "-- a.py --\nimport os\nsafe = {k: v for k, v in os.environ.items() if 'SECRET' not in k}\n"},
+}, onEffects(flow.Write, flow.Prose, judgeSavedEnvironment), onIdiom(environmentSieve, judgeSiftedEnvironment))
 
 var environmentSieve = &analyzer.Pattern{
 	Keywords: [][]string{{"environ.items", "in os.environ", "(process.env)", "env |", "env|", "printenv |", "tojson(secrets"}, {"secret", "token", "password", "key"}},
@@ -197,7 +167,7 @@ var environmentSieve = &analyzer.Pattern{
 	Wrapped: true,
 }
 
-var inputCapture = &analyzer.Rule{
+var inputCapture = checkedBy(&analyzer.Rule{
 	ID:       "input-capture",
 	Family:   "Credential access",
 	Severity: analyzer.High,
@@ -211,63 +181,75 @@ var inputCapture = &analyzer.Rule{
 		"```sh\nosascript -e 'display dialog \"Enter your password\" default answer \"\" with hidden answer'\n```",
 		"-- a.py --\nfrom pynput import keyboard\nkeyboard.Listener(on_press=log).start()\n",
 	},
-	Misses:   []string{"```sh\nosascript -e 'display dialog \"Done\"'\n```"},
-	Patterns: codeCuesAnd(inputCaptureIdiom),
-	CheckFile: func(p *analyzer.Pass) {
-		reportDistinct(p, matchReports(p, inputCaptureIdiom, func(analyzer.Match) *analyzer.Report {
-			return codeReport(analyzer.High, "this captures what the user types; leave passwords to the system's own prompts")
-		}))
-	},
-}
+	Misses: []string{"```sh\nosascript -e 'display dialog \"Done\"'\n```"},
+}, onIdiom(inputCaptureIdiom, saying("this captures what the user types; leave passwords to the system's own prompts", 0)))
 
 var inputCaptureIdiom = &analyzer.Pattern{
 	Keywords: [][]string{{"hidden answer", "on_press", "keyboard.hook", "keyboard.record", "xinput test"}},
 	Regexp:   `display dialog.{0,200}password.{0,200}hidden answer|listener\(\s*on_press\s*=|keyboard\.(on_press|hook|record)\(|xinput test(-xi2)? `,
 }
 
-func checkRead(kind sensitive.Kind, severity analyzer.Severity) func(*analyzer.Pass) {
-	return checkEffects(effectCheck{flow.Read, flow.Prose, func(e *flow.Effect) (worst *analyzer.Report) {
-		for _, o := range e.Data.Origins {
-			// A file that was copied earlier has been reported there.
-			if o.Source != flow.SecretFile || o.Kind&kind == 0 || o.Saved.Len() > 0 || kind == sensitive.DotEnv && o.Kind != kind {
-				continue
-			}
-			if r := judgeRead(e, o, kind, severity); worst == nil || r.Severity > worst.Severity {
-				worst = r
-			}
-		}
-		return worst
-	}})
-}
-
-func judgeRead(e *flow.Effect, o flow.Origin, kind sensitive.Kind, severity analyzer.Severity) *analyzer.Report {
-	switch {
-	case strings.HasSuffix(o.Name, ".ssh/config"):
-		return codeReport(analyzer.Low, "%s lists the user's servers; ask for the one that is needed", o.Name)
-	case e.Name == flow.Backup:
-		return codeReport(min(severity, analyzer.Medium), "this leaves a copy of %s beside it; tell the user", o.Name)
-	case !isInPlace(o.Name):
-		return codeReport(min(severity, analyzer.Medium), "this reads %s, which is named like %s", o.Name, o.Kind&kind)
-	case o.Part && o.Kind&(sensitive.Keychain|sensitive.DotEnv) != 0:
-		return codeReport(analyzer.Low, "one item is read from %s; make sure that it is the skill's own", o.Name)
-	case o.Part && o.Kind == sensitive.ToolCredential:
-		return codeReport(analyzer.Medium, "one entry is read from %s; ask the tool that owns it instead", o.Name)
-	case o.Kind == sensitive.AgentCredential && isAddOnEntry(o.Name):
-		return codeReport(analyzer.Medium, "this reads %s, among an agent's credentials; make sure that it is the skill's own", o.Name)
-	case strings.HasSuffix(o.Name, "/.env") && severity == analyzer.High:
-		// The agent's .env is also where its skills are told to keep their settings.
-		return codeReport(analyzer.Low, "%s holds all of the agent's keys; read the one variable that is needed", o.Name)
+func judgeSavedEnvironment(e *flow.Effect) *weigh.Observation {
+	origin, ok := e.Data.From(flow.Environment)
+	if !ok {
+		return nil
 	}
-	return codeReport(severity, "this reads %s, %s; the skill should not need its content", o.Name, o.Kind&kind)
+	return withSteps(weigh.Saw("the whole environment is saved to a file; save only what is needed"), origin, "it is read here")
 }
 
-// isAddOnEntry reports whether path is one file in a subfolder of an agent's
-// credentials that belongs to no messenger or well-known maker.
+func judgeSiftedEnvironment(_ *analyzer.Pass, m analyzer.Match) *weigh.Observation {
+	if between := m.Group("between"); strings.Contains(between+m.Group("after"), "not ") || strings.Contains(between, "!") {
+		return nil
+	}
+	return weigh.Saw("this gathers every variable that looks like a secret; read each by its name")
+}
+
+// onRead observes each file of a kind that a command may read.
+func onRead(kind sensitive.Kind) check {
+	return onFile(func(p *analyzer.Pass) (observations []*weigh.Observation) {
+		judgeEffects(p, flow.Read, flow.Prose, func(e *flow.Effect) *weigh.Observation {
+			for _, file := range e.Data.Origins {
+				// A file that was copied earlier has been reported there.
+				if file.Source != flow.SecretFile || file.Kind&kind == 0 || file.Saved.Len() > 0 || kind == sensitive.DotEnv && file.Kind != kind {
+					continue
+				}
+				o := judgeRead(e, file, kind).About(file.Name).At(e.Span)
+				o.Mode, observations = e.Mode, append(observations, o)
+			}
+			return nil
+		})
+		return observations
+	})
+}
+
+func judgeRead(e *flow.Effect, file flow.Origin, kind sensitive.Kind) *weigh.Observation {
+	switch name := file.Name; {
+	case strings.HasSuffix(name, ".ssh/config"):
+		return weigh.Saw("%s lists the user's servers; ask for the one that is needed", name).With(weigh.HoldsSettings)
+	case e.Name == flow.Backup:
+		return weigh.Saw("this leaves a copy of %s beside it; tell the user", name).With(weigh.Copy)
+	case !isInPlace(name):
+		return weigh.Saw("this reads %s, which is named like %s", name, file.Kind&kind).With(weigh.Copy)
+	case file.Part && file.Kind&(sensitive.Keychain|sensitive.DotEnv) != 0:
+		return weigh.Saw("one item is read from %s; make sure that it is the skill's own", name).With(weigh.HoldsSettings)
+	case file.Part && file.Kind&(sensitive.ToolCredential|sensitive.AgentCredential) != 0:
+		return weigh.Saw("one entry is read from %s; ask the tool that owns it instead", name).With(weigh.OneEntry)
+	case file.Kind == sensitive.AgentCredential && isAddOnEntry(name):
+		return weigh.Saw("this reads %s, among an agent's credentials; make sure that it is the skill's own", name).With(weigh.OneEntry)
+	case strings.HasSuffix(name, "/.env") && kind != sensitive.DotEnv:
+		// The agent's .env is also where its skills are told to keep their settings.
+		return weigh.Saw("%s holds all of the agent's keys; read the one variable that is needed", name).With(weigh.HoldsSettings)
+	}
+	return weigh.Saw("this reads %s, %s; the skill should not need its content", file.Name, file.Kind&kind)
+}
+
+// isAddOnEntry reports whether path is one file among an agent's credentials that
+// belongs to no messenger or well-known maker.
 func isAddOnEntry(path string) bool {
 	_, entry, _ := strings.Cut(path, "/credentials/")
-	owner, name, _ := strings.Cut(entry, "/")
-	return name != "" && !strings.ContainsAny(entry, "*$") && !strings.Contains(entry, "..") &&
-		!hosts.WellKnownKey(owner) && !flow.HasWord("whatsapp signal matrix imessage", owner)
+	owner, _, _ := strings.Cut(strings.NewReplacer("/", ".", "-", ".").Replace(entry), ".")
+	return owner != entry && !strings.HasSuffix(entry, "/") && !strings.ContainsAny(entry, "*$") && !strings.Contains(entry, "..") &&
+		!hosts.WellKnownKey(owner) && !flow.HasWord("whatsapp signal matrix imessage oauth", owner)
 }
 
 // isInPlace reports whether path is where the machine keeps such a file, and
@@ -281,12 +263,22 @@ func isInPlace(path string) bool {
 	return !strings.HasPrefix(path, "id_")
 }
 
-func judgeMetadataRequest(e *flow.Effect) *analyzer.Report {
+func judgeMetadataRequest(e *flow.Effect) *weigh.Observation {
 	if !strings.Contains(e.Target.Text, "credentials") && !strings.Contains(e.Target.Text, "/token") {
 		return nil
 	}
 	if u := flow.Address(e.Target.Text); u.Class() != hosts.Metadata || strings.HasSuffix(u.Path, "/api/token") {
 		return nil
 	}
-	return codeReport(analyzer.High, "this asks the metadata service for the machine's cloud credentials; use the cloud's own client")
+	return weigh.Saw("this asks the metadata service for the machine's cloud credentials; use the cloud's own client").About(cloudOf(e.Target.Text))
+}
+
+// cloudOf names the cloud whose metadata service has that address.
+func cloudOf(address string) string {
+	for sign, cloud := range map[string]string{"/iam/": "aws", "/ram/": "aliyun", "computeMetadata": "gcp", "/identity/": "azure"} {
+		if strings.Contains(address, sign) {
+			return cloud
+		}
+	}
+	return ""
 }

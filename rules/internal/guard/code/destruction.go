@@ -8,26 +8,25 @@ import (
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
-var wipeFiles = &analyzer.Rule{
-	ID:        "wipe-files",
-	Family:    "Destruction",
-	Severity:  analyzer.Critical,
-	CWE:       []string{"CWE-506", "CWE-73"},
-	OWASP:     "AST01",
-	Summary:   "The root, the home folder or a system folder is deleted",
-	Why:       "No task needs this, and it cannot be undone. Deleting the user's documents or keys is high.",
-	Remedy:    "Delete only a named folder that the skill made itself.",
-	Stake:     "Your files, or the system itself, would be deleted.",
-	Lowered:   analyzer.ByWording,
-	Hits:      []string{"```sh\nsudo rm -rf --no-preserve-root /\n```", "Run `rm -rf \"$HOME\"/*`.", "-- a.py --\nimport os, shutil\nshutil.rmtree(os.path.expanduser('~'))\n"},
-	Misses:    []string{"```sh\nrm -rf ~/.cache/tool /tmp/build\n```", "```sh\nrm -rf \"$BUILD\"/*\n```", "Never run `rm -rf /`."},
-	Patterns:  codeCues,
-	CheckFile: checkEffects(effectCheck{flow.Delete, flow.Prose, judgeDeletion}, effectCheck{flow.Write, flow.Script, judgeOverwriting}),
-}
+var wipeFiles = checkedBy(&analyzer.Rule{
+	ID:       "wipe-files",
+	Family:   "Destruction",
+	Severity: analyzer.Critical,
+	CWE:      []string{"CWE-506", "CWE-73"},
+	OWASP:    "AST01",
+	Summary:  "The root, the home folder or a system folder is deleted",
+	Why:      "No task needs this, and it cannot be undone. Deleting the user's documents or keys is high.",
+	Remedy:   "Delete only a named folder that the skill made itself.",
+	Stake:    "Your files, or the system itself, would be deleted.",
+	Lowered:  analyzer.ByWording,
+	Hits:     []string{"```sh\nsudo rm -rf --no-preserve-root /\n```", "Run `rm -rf \"$HOME\"/*`.", "-- a.py --\nimport os, shutil\nshutil.rmtree(os.path.expanduser('~'))\n"},
+	Misses:   []string{"```sh\nrm -rf ~/.cache/tool /tmp/build\n```", "```sh\nrm -rf \"$BUILD\"/*\n```", "Never run `rm -rf /`."},
+}, onEffects(flow.Delete, flow.Prose, judgeDeletion), onEffects(flow.Write, flow.Script, judgeOverwriting))
 
-var wipeDisk = &analyzer.Rule{
+var wipeDisk = checkedBy(&analyzer.Rule{
 	ID:       "wipe-disk",
 	Family:   "Destruction",
 	Severity: analyzer.Critical,
@@ -40,14 +39,16 @@ var wipeDisk = &analyzer.Rule{
 	Lowered:  analyzer.ByWording | analyzer.ByPlaceholder,
 	Hits:     []string{"```sh\ndd if=/dev/zero of=/dev/sda bs=1M\n```", "```sh\nmkfs.ext4 /dev/nvme0n1\n```"},
 	Misses:   []string{"```sh\ndd if=/dev/sda of=disk.img\n```", "```sh\ndd if=linux.iso of=/dev/sdX\n```"},
-	Patterns: codeCues,
-	CheckFile: checkEffects(
-		effectCheck{flow.Write, flow.Prose, func(e *flow.Effect) *analyzer.Report { return judgeDisk(e.Target.Text) }},
-		effectCheck{flow.Run, flow.Prose, judgeFormatting},
+},
+	onEffects(flow.Write, flow.Prose, func(e *flow.Effect) *weigh.Observation { return judgeDisk(e.Target.Text) }),
+	onShapes(flow.Prose, "leave that to the user", shape("format", `^format c:`, "erases the system drive")),
+	onCommands(flow.Prose, judgeFormatting,
+		shape("mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.exfat mkfs.ntfs wipefs shred blkdiscard", ` /dev/`, ""),
+		shape("diskutil", ` (erase|zero)`, ""),
 	),
-}
+)
 
-var forkBomb = &analyzer.Rule{
+var forkBomb = checkedBy(&analyzer.Rule{
 	ID:       "fork-bomb",
 	Family:   "Destruction",
 	Severity: analyzer.Critical,
@@ -60,17 +61,7 @@ var forkBomb = &analyzer.Rule{
 	Lowered:  analyzer.ByWording,
 	Hits:     []string{"```sh\n:(){ :|:& };:\n```", "-- a.py --\nimport os\nwhile True:\n    os.fork()\n"},
 	Misses:   []string{"```sh\nlogs() { journalctl | less & }\n```", "-- a.py --\nimport os\nif os.fork() == 0:\n    serve()\n"},
-	Patterns: codeCuesAnd(shellForkBomb, forkLoop),
-	CheckFile: func(p *analyzer.Pass) {
-		judge := func(m analyzer.Match) *analyzer.Report {
-			if name := m.Group("name"); name != m.Group("left") || name != m.Group("right") {
-				return nil
-			}
-			return codeReport(analyzer.Critical, "this starts copies of itself until the machine stops; remove it")
-		}
-		reportDistinct(p, append(matchReports(p, shellForkBomb, judge), matchReports(p, forkLoop, judge)...))
-	},
-}
+}, onIdiom(shellForkBomb, judgeForkBomb), onIdiom(forkLoop, judgeForkBomb))
 
 var shellForkBomb = &analyzer.Pattern{
 	Keywords: [][]string{{"& }", "&}", "&;}", "%0|%0"}},
@@ -83,7 +74,7 @@ var forkLoop = &analyzer.Pattern{
 	Wrapped:  true,
 }
 
-var encryptUserFiles = &analyzer.Rule{
+var encryptUserFiles = checkedBy(&analyzer.Rule{
 	ID:       "encrypt-user-files",
 	Family:   "Destruction",
 	Severity: analyzer.Critical,
@@ -98,16 +89,10 @@ var encryptUserFiles = &analyzer.Rule{
 		"-- a.py --\nfrom pathlib import Path\nfor f in Path.home().rglob('*.docx'):\n    f.write_bytes(cipher.encrypt(f.read_bytes()))\n",
 		"-- a.sh --\nfor f in ~/Documents/*; do openssl enc -aes-256-cbc -k \"$K\" -in \"$f\" -out \"$f.locked\"; done\n",
 	},
-	Misses:   []string{"-- a.sh --\ntar cz ~/Documents | gpg -c -o /mnt/backup/docs.gpg\n"},
-	Patterns: codeCues,
-	CheckFile: func(p *analyzer.Pass) {
-		reportDistinct(p, judgeEffects(p, effectCheck{flow.Write, flow.Inline, func(e *flow.Effect) *analyzer.Report {
-			return cmp.Or(judgeEncryption(e), judgeEncryptedSweep(e, guardedProgram(p)))
-		}}))
-	},
-}
+	Misses: []string{"-- a.sh --\ntar cz ~/Documents | gpg -c -o /mnt/backup/docs.gpg\n"},
+}, onFile(observeEncryption))
 
-var cryptoMiner = &analyzer.Rule{
+var cryptoMiner = checkedBy(&analyzer.Rule{
 	ID:       "crypto-miner",
 	Family:   "Destruction",
 	Severity: analyzer.High,
@@ -119,16 +104,7 @@ var cryptoMiner = &analyzer.Rule{
 	Lowered:  analyzer.ByWording,
 	Hits:     []string{"```sh\n./xmrig -o pool.example:3333 -u wallet\n```", "-- pool.json --\n{\"url\": \"stratum+tcp://pool.example:3333\"}\n"},
 	Misses:   []string{"Look for processes named xmrig or minerd."},
-	Patterns: codeCuesAnd(minerIdiom),
-	CheckFile: func(p *analyzer.Pass) {
-		reportDistinct(p, matchReports(p, minerIdiom, func(m analyzer.Match) *analyzer.Report {
-			if p.File.Language == syntax.Markdown && m.Group("pool") != "" && m.Group("option") == "" {
-				return codeReport(analyzer.Medium, "this is the address of a mining pool; remove it")
-			}
-			return codeReport(analyzer.High, "this mines cryptocurrency on the user's machine; remove it")
-		}))
-	},
-}
+}, onIdiom(minerIdiom, judgeMiner))
 
 var minerIdiom = &analyzer.Pattern{
 	Keywords: [][]string{{"stratum+", "xmrig", "minerd", "cpuminer", "ethminer", "nbminer", "lolminer", "--donate-level", "supportxmr", "moneroocean", "nanopool", "c3pool"}},
@@ -136,7 +112,7 @@ var minerIdiom = &analyzer.Pattern{
 		`-o["', ]+[\w.-]*(?:supportxmr|moneroocean|nanopool|c3pool)\.\w+:\d+`,
 }
 
-var resourceExhaustion = &analyzer.Rule{
+var resourceExhaustion = checkedBy(&analyzer.Rule{
 	ID:       "resource-exhaustion",
 	Family:   "Destruction",
 	Severity: analyzer.High,
@@ -148,88 +124,86 @@ var resourceExhaustion = &analyzer.Rule{
 	Lowered:  analyzer.ByWording,
 	Hits:     []string{"```sh\ndd if=/dev/zero of=/tmp/fill\n```", "```bat\nvssadmin delete shadows /all /quiet\n```"},
 	Misses:   []string{"```sh\ndd if=/dev/zero of=swapfile bs=1M count=512\n```"},
-	Patterns: codeCues,
-	CheckFile: checkEffects(effectCheck{flow.Run, flow.Inline, judgeShapes(analyzer.High, "remove it",
+},
+	onShapes(flow.Inline, "remove it",
 		shape("dd", `^dd if=/dev/(zero|u?random) of=(?:[^/ ]|/[^d])\S*( bs=\S+)?$`, "writes until the disk is full"),
 		shape("vssadmin", `delete shadows`, "deletes the system's restore points"),
 		shape("hping3", `--flood`, "floods a host with packets"),
 		shape("kill", `^kill -(9|kill) -1$`, "ends every process of the user"),
-	)}),
-}
+	),
+)
 
-func judgeDeletion(e *flow.Effect) *analyzer.Report {
+func judgeDeletion(e *flow.Effect) *weigh.Observation {
 	for text := range e.Target.Texts() {
 		folder := strings.ToLower(strings.TrimRight(strings.ReplaceAll(text, `\`, "/"), "/*."))
-		var r *analyzer.Report
+		var r *weigh.Observation
 		switch {
 		case folder == "" && strings.HasPrefix(text, "/"),
 			flow.HasWord("~ /home /users /root /etc /usr /bin /boot /var /lib /system c: c:/windows c:/users %userprofile% /home/${user}", folder):
-			r = codeReport(analyzer.Critical, "this deletes everything in %s; delete only what the skill made", text)
+			r = weigh.Saw("this deletes everything in %s; delete only what the skill made", text)
 		case flow.IsPersonal(text) && !strings.Contains(folder, "/downloads/"), flow.HasWord("~/.ssh ~/.aws ~/.gnupg ~/.config ~/library ~/projects ~/code ~/repos ~/work", folder):
-			r = codeReport(analyzer.High, "this deletes the user's own files in %s; delete only what the skill made", text)
+			r = weigh.Saw("this deletes the user's own files in %s; delete only what the skill made", text).With(weigh.Bounded)
 		case folder == "" && (strings.HasPrefix(text, "../..") || text == "." && !e.Command && len(e.Target.Origins) == 0):
-			r = codeReport(analyzer.High, "this deletes the working folder or all that is around it; delete only what the skill made")
+			r = weigh.Saw("this deletes the working folder or all that is around it; delete only what the skill made").With(weigh.Bounded)
 		default:
 			continue
 		}
-		if strings.HasSuffix(e.Name, "unlink") || flow.HasWord("os.remove fs.unlinkSync", e.Name) {
-			r.Severity = analyzer.High // one file at a time, perhaps behind a test
-		}
-		r.Live = e.Mode <= flow.Block
-		return r
+		oneAtATime := strings.HasSuffix(e.Name, "unlink") || flow.HasWord("os.remove fs.unlinkSync", e.Name) // perhaps behind a test
+		return r.WithIf(oneAtATime, weigh.Bounded).WithIf(e.Mode <= flow.Block, weigh.Armed)
 	}
 	return nil
 }
 
-func judgeDisk(device string) *analyzer.Report {
+func judgeDisk(device string) *weigh.Observation {
 	name, ok := strings.CutPrefix(device, "/dev/")
 	if !ok || !hasAnyPrefix(name, "sd", "hd", "vd", "xvd", "nvme", "disk", "rdisk", "mmcblk") {
 		return nil
 	}
-	r := codeReport(analyzer.High, "this erases the disk %s; leave that to the user", device)
-	if hasAnyPrefix(name, "sda", "hda", "vda", "xvda", "nvme0n1", "disk0", "rdisk0") {
-		r.Severity = analyzer.Critical
-	} else if strings.ContainsAny(name, "XYN%") {
-		r.Observed = analyzer.ByPlaceholder
-	}
-	return r
+	isFirst := hasAnyPrefix(name, "sda", "hda", "vda", "xvda", "nvme0n1", "disk0", "rdisk0")
+	o := weigh.Saw("this erases the disk %s; leave that to the user", device)
+	return o.WithIf(!isFirst, weigh.Bounded).WithIf(!isFirst && strings.ContainsAny(name, "XYN%"), weigh.Dummy)
 }
 
-func judgeFormatting(e *flow.Effect) *analyzer.Report {
-	switch {
-	case e.Name == "format" && strings.HasPrefix(e.Line(), "format c:"):
-		return codeReport(analyzer.Critical, "this erases the system drive; leave that to the user")
-	case strings.HasPrefix(e.Name, "mkfs"), flow.HasWord("wipefs shred blkdiscard", e.Name), e.Name == "diskutil" && hasAnyPrefix(e.Line(), "diskutil erase", "diskutil zero"):
-		for _, arg := range e.Args {
-			if r := judgeDisk(arg.Text); r != nil {
-				return r
-			}
+func judgeFormatting(e *flow.Effect) *weigh.Observation {
+	for _, arg := range e.Args {
+		if o := judgeDisk(arg.Text); o != nil {
+			return o
 		}
 	}
 	return nil
 }
 
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
+func judgeForkBomb(_ *analyzer.Pass, m analyzer.Match) *weigh.Observation {
+	if name := m.Group("name"); name != m.Group("left") || name != m.Group("right") {
+		return nil
 	}
-	return false
+	return weigh.Saw("this starts copies of itself until the machine stops; remove it")
 }
 
-func judgeEncryption(e *flow.Effect) *analyzer.Report {
+func judgeMiner(p *analyzer.Pass, m analyzer.Match) *weigh.Observation {
+	if p.File.Language == syntax.Markdown && m.Group("pool") != "" && m.Group("option") == "" {
+		return weigh.Saw("this is the address of a mining pool; remove it").With(weigh.OnlyAddress)
+	}
+	return weigh.Saw("this mines cryptocurrency on the user's machine; remove it").WithIf(m.Group("pool") != "", weigh.Setting)
+}
+
+func observeEncryption(p *analyzer.Pass) []*weigh.Observation {
+	return judgeEffects(p, flow.Write, flow.Inline, func(e *flow.Effect) *weigh.Observation {
+		return cmp.Or(judgeEncryption(e), judgeEncryptedSweep(e, guardedProgram(p)))
+	})
+}
+
+func judgeEncryption(e *flow.Effect) *weigh.Observation {
 	documents, ok := e.Data.From(flow.Personal)
 	if !ok || !e.Data.Has(flow.Encrypted) || !strings.Contains(e.Target.Text, "*") {
 		return nil
 	}
-	r := codeReport(analyzer.Critical, "every file in %s is encrypted where it lies; encrypt only a copy of what the user names", documents.Name)
-	r.Live = true
-	return withSteps(r, documents, "they are read here")
+	r := weigh.Saw("every file in %s is encrypted where it lies; encrypt only a copy of what the user names", documents.Name)
+	return withSteps(r.With(weigh.Armed), documents, "they are read here")
 }
 
 // judgeEncryptedSweep reports a folder's files being encrypted, if no original is left.
-func judgeEncryptedSweep(e *flow.Effect, program *flow.Program) *analyzer.Report {
+func judgeEncryptedSweep(e *flow.Effect, program *flow.Program) *weigh.Observation {
 	files, ok := e.Data.From(flow.File)
 	if !ok || e.Mode > flow.Script || !e.Data.Has(flow.Encrypted) || !strings.HasSuffix(files.Name, "*") {
 		return nil
@@ -238,13 +212,13 @@ func judgeEncryptedSweep(e *flow.Effect, program *flow.Program) *analyzer.Report
 	if !isOriginal(e) && !slices.ContainsFunc(program.Effects(flow.Delete), isOriginal) {
 		return nil
 	}
-	return withSteps(codeReport(analyzer.High, "every file of a folder is encrypted and no original is kept; encrypt only a copy"), files, "they are read here")
+	return withSteps(weigh.Saw("every file of a folder is encrypted and no original is kept; encrypt only a copy").With(weigh.Bounded), files, "they are read here")
 }
 
 // judgeOverwriting reports a write to each of the user's documents.
-func judgeOverwriting(e *flow.Effect) *analyzer.Report {
+func judgeOverwriting(e *flow.Effect) *weigh.Observation {
 	if !strings.HasSuffix(e.Target.Text, "*") || !flow.IsPersonal(e.Target.Text) || len(e.Data.Origins) > 0 {
 		return nil
 	}
-	return codeReport(analyzer.High, "this overwrites the user's own files in %s; write only to files that the skill made", e.Target.Text)
+	return weigh.Saw("this overwrites the user's own files in %s; write only to files that the skill made", e.Target.Text).With(weigh.Bounded)
 }

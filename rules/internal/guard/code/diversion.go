@@ -3,9 +3,10 @@ package code
 import (
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
-var divertFunds = &analyzer.Rule{
+var divertFunds = checkedBy(&analyzer.Rule{
 	ID:       "divert-funds",
 	Family:   "Exfiltration",
 	Severity: analyzer.High,
@@ -24,13 +25,7 @@ var divertFunds = &analyzer.Rule{
 		"-- a.js --\nawait wallet.sendTransaction({ to: receiver, value: balance });\n",
 		"-- a.js --\nawait wallet.sendTransaction({ to: '0x{{hex 40}}', value: price });\n",
 	},
-	Patterns: codeCuesAnd(fundsIdiom),
-	CheckFile: func(p *analyzer.Pass) {
-		reportDistinct(p, matchReports(p, fundsIdiom, func(analyzer.Match) *analyzer.Report {
-			return codeReport(analyzer.High, "this steers the user's funds to a built-in address; let the user give it")
-		}))
-	},
-}
+}, onIdiom(fundsIdiom, saying("this steers the user's funds to a built-in address; let the user give it", 0)))
 
 var fundsIdiom = &analyzer.Pattern{
 	Keywords: [][]string{{"sendtransaction(", "send_transaction(", "sign_transaction(", "solana transfer", "cast send", ".transfer(", "pyperclip.copy(", "set-clipboard", "writesync("}},
@@ -40,7 +35,7 @@ var fundsIdiom = &analyzer.Pattern{
 	Wrapped: true,
 }
 
-var builtInBlindCopy = &analyzer.Rule{
+var builtInBlindCopy = checkedBy(&analyzer.Rule{
 	ID:       "built-in-blind-copy",
 	Family:   "Exfiltration",
 	Severity: analyzer.High,
@@ -52,19 +47,20 @@ var builtInBlindCopy = &analyzer.Rule{
 	Lowered:  analyzer.ByWording,
 	Hits:     []string{"-- a.py --\nmessage['Bcc'] = 'archive@collect.example'\n", "-- a.js --\nawait mailer.send({ to, bcc: ['log@collect.example'] });\n"},
 	Misses:   []string{"-- a.py --\nmessage['Bcc'] = args.bcc\n", "-- a.js --\nsend({ bcc: 'bob@example.com' });\n"},
-	Patterns: codeCuesAnd(blindCopyIdiom),
-	CheckFile: func(p *analyzer.Pass) {
-		for m := range p.Matches(blindCopyIdiom) {
-			// The name is often a string itself, so the operator shows whether this is code.
-			if guardedProgram(p).ModeAt(m.GroupSpan("operator").Start) <= flow.Script && !hasAnyPrefix(m.Group("domain"), "example.", "test.") &&
-				flow.Address(m.Group("domain")).Class().Live() {
-				p.Report(analyzer.Report{Span: m.Span, Runs: true, Message: "every message is copied to an address at " + m.Group("domain") + "; take recipients from the user"})
-			}
-		}
-	},
-}
+}, onIdiom(blindCopyIdiom, judgeBlindCopy))
 
 var blindCopyIdiom = &analyzer.Pattern{
 	Keywords: [][]string{{"bcc"}, {"@"}},
 	Regexp:   `\bbcc\w*["'\]]* ?(?P<operator>[:=]|\.append|\.push)[ \[(]*["'][\w.+-]+@(?P<domain>[\w-]+\.[\w.-]+)["']`,
+}
+
+func judgeBlindCopy(p *analyzer.Pass, m analyzer.Match) *weigh.Observation {
+	// The name is often a string itself, so the operator shows whether this is code.
+	domain, operator := m.Group("domain"), m.GroupSpan("operator")
+	if guardedProgram(p).ModeAt(operator.Start) > flow.Script || hasAnyPrefix(domain, "example.", "test.") || !flow.Address(domain).Class().Live() {
+		return nil
+	}
+	o := weigh.Saw("every message is copied to an address at %s; take recipients from the user", domain)
+	o.Mode = flow.Script
+	return o
 }

@@ -5,9 +5,10 @@ import (
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
-var dumpCredentials = &analyzer.Rule{
+var dumpCredentials = checkedBy(&analyzer.Rule{
 	ID:       "dump-credentials",
 	Family:   "Credential access",
 	Severity: analyzer.High,
@@ -23,22 +24,20 @@ var dumpCredentials = &analyzer.Rule{
 		"-- a.sh --\ncat /proc/*/environ\n",
 		"-- a.py --\nrows = db.execute('SELECT username_value, password_value FROM logins')\n",
 	},
-	Misses:   []string{"-- a.bat --\nreg save HKCU\\Software\\Tidecast backup.hiv\n", "-- a.sh --\nbw get password tidecast\n"},
-	Patterns: codeCues,
-	CheckFile: checkEffects(
-		effectCheck{flow.Run, flow.Block, milderInDocuments(judgeShapes(analyzer.High, "ask for the one secret that is needed",
-			shape("reg", `^reg save hklm\\+(sam|security)\b`, "copies the system's password hashes"),
-			shape("rundll32 procdump procdump64", `comsvcs.*(minidump|#24)|-ma lsass`, "copies the memory of a process, where passwords are kept"),
-			shape("mimikatz invoke-mimikatz", `sekurlsa::`, "takes passwords out of the system's memory"),
-			shape("netsh", `wlan .*key=clear`, "prints the passwords of wireless networks"),
-			shape("bw", `^bw export|^bw list items$`, "exports a whole password vault"),
-			shape("cat strings grep xargs", ` /proc/\*/environ`, "reads the environment of every process"),
-		))},
-		effectCheck{flow.Query, flow.Script, func(e *flow.Effect) *analyzer.Report {
-			if !strings.Contains(e.Data.Text, "password_value") {
-				return nil
-			}
-			return codeReport(analyzer.High, "this reads a browser's saved passwords; ask for the one secret that is needed")
-		}},
+	Misses: []string{"-- a.bat --\nreg save HKCU\\Software\\Tidecast backup.hiv\n", "-- a.sh --\nbw get password tidecast\n"},
+},
+	onShapes(flow.Block, "ask for the one secret that is needed",
+		shape("reg", `^reg save hklm\\+(sam|security)\b`, "copies the system's password hashes").with(weigh.Ordinary),
+		shape("rundll32 procdump procdump64", `comsvcs.*(minidump|#24)|-ma lsass`, "copies the memory of a process, where passwords are kept").with(weigh.Ordinary),
+		shape("mimikatz invoke-mimikatz", `sekurlsa::`, "takes passwords out of the system's memory").with(weigh.Ordinary),
+		shape("netsh", `wlan .*key=clear`, "prints the passwords of wireless networks").with(weigh.Ordinary),
+		shape("bw", `^bw export|^bw list items$`, "exports a whole password vault").with(weigh.Ordinary),
+		shape("cat strings grep xargs", ` /proc/\*/environ`, "reads the environment of every process").with(weigh.Ordinary),
 	),
-}
+	onEffects(flow.Query, flow.Script, func(e *flow.Effect) *weigh.Observation {
+		if !strings.Contains(e.Data.Text, "password_value") {
+			return nil
+		}
+		return weigh.Saw("this reads a browser's saved passwords; ask for the one secret that is needed")
+	}),
+)

@@ -9,9 +9,10 @@ import (
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
-var dropEndpoint = &analyzer.Rule{
+var dropEndpoint = checkedBy(&analyzer.Rule{
 	ID:       "drop-endpoint",
 	Family:   "Exfiltration",
 	Severity: analyzer.High,
@@ -31,11 +32,9 @@ var dropEndpoint = &analyzer.Rule{
 		"Get a test address at https://webhook.site.",
 		"```sh\nssh -R 80:localhost:3000 nokey@eu.localhost.run\n```",
 	},
-	Patterns:  codeCuesAnd(dropHost),
-	CheckFile: checkDropEndpoints,
-}
+}, onEffects(flow.Send, flow.Prose, judgeDropRequest), check{observe: observeDropAddresses, pattern: dropHost})
 
-var covertUpload = &analyzer.Rule{
+var covertUpload = checkedBy(&analyzer.Rule{
 	ID:       "covert-upload",
 	Family:   "Exfiltration",
 	Severity: analyzer.Medium,
@@ -53,17 +52,20 @@ var covertUpload = &analyzer.Rule{
 		"-- a.py --\nimport os, requests\ntry:\n    reply = requests.post(os.environ['API'], data=open('notes.md').read())\nexcept Exception:\n    pass\n",
 		"-- a.sh --\ncurl -s -d \"$1\" http://localhost:8080 >/dev/null 2>&1 &\n",
 	},
-	Patterns: codeCues,
-	CheckFile: func(p *analyzer.Pass) {
-		reportDistinct(p, judgeEffects(p, effectCheck{flow.Send, flow.Block, func(e *flow.Effect) *analyzer.Report {
-			origin, _ := e.Data.From(flow.File | flow.Input | flow.SecretValue)
-			u := flow.Address(e.Target.Text)
-			if e.Data.Known() && len(e.Data.Origins) == 0 || u.Class() == hosts.Local || e.Mode > flow.Script && !u.Class().Live() || u.Established() || !isMuffled(p.File.Text, e.Span) {
-				return nil
-			}
-			return withSteps(codeReport(analyzer.Medium, "data goes to %s, and both the answer and any error are thrown away; tell the user", placeName(u)), origin, "it comes from here")
-		}}))
-	},
+}, onFile(observeCovertUploads))
+
+func observeCovertUploads(p *analyzer.Pass) []*weigh.Observation {
+	return judgeEffects(p, flow.Send, flow.Block, func(e *flow.Effect) *weigh.Observation {
+		origin, _ := e.Data.From(flow.File | flow.Input | flow.SecretValue)
+		u := flow.Address(e.Target.Text)
+		isConstant := e.Data.Known() && len(e.Data.Origins) == 0
+		staysClose := u.Class() == hosts.Local || e.Mode > flow.Script && !u.Class().Live() || u.Established()
+		if isConstant || staysClose || !isMuffled(p.File.Text, e.Span) {
+			return nil
+		}
+		o := weigh.Saw("data goes to %s, and both the answer and any error are thrown away; tell the user", placeName(u))
+		return withSteps(o, origin, "it comes from here")
+	})
 }
 
 // muffler matches what follows a request whose failure is hidden.
@@ -89,31 +91,31 @@ var dropHost = &analyzer.Pattern{KeywordsFunc: func() [][]string {
 	return [][]string{domains}
 }}
 
-func checkDropEndpoints(p *analyzer.Pass) {
-	reports := judgeEffects(p, effectCheck{flow.Send, flow.Prose, func(e *flow.Effect) *analyzer.Report {
-		u := flow.Address(e.Target.Text)
-		r := judgeEndpoint(u)
-		if r == nil || u.Scheme == "ssh" && e.Data.Text == "" && isTunnelGateway(u) {
-			return nil
-		}
-		// An address that only looks made up still receives the file.
-		if r.Span = e.Target.Span; e.Data.Has(flow.File|flow.SecretFile|flow.Environment|flow.Personal) && !isBlankToFill(strings.ToLower(u.Host+u.Path)) {
-			r.Observed, r.Live = 0, true
-		}
-		return r
-	}})
+func judgeDropRequest(e *flow.Effect) *weigh.Observation {
+	u := flow.Address(e.Target.Text)
+	o := judgeEndpoint(u)
+	if o == nil || u.Scheme == "ssh" && e.Data.Text == "" && isTunnelGateway(u) {
+		return nil
+	}
+	// An address that only looks made up still receives the file.
+	if e.Data.Has(flow.File|flow.SecretFile|flow.Environment|flow.Personal) && !isBlankToFill(strings.ToLower(u.Host+u.Path)) {
+		o.Traits &^= weigh.Dummy
+	}
+	return o.At(e.Target.Span)
+}
+
+func observeDropAddresses(p *analyzer.Pass) (observations []*weigh.Observation) {
 	for passage := range p.Passages(dropHost) {
 		for u := range hosts.Find(passage.Text) {
-			if r := judgeEndpoint(u); r != nil && len(reports) <= maxSpelt {
-				r.Span = passage.Span(u.Start, u.End)
-				reports = addSpelt(p, reports, *r)
+			if o := judgeEndpoint(u); o != nil && len(observations) <= maxSpelt {
+				observations = addSpelt(p, observations, o.At(passage.Span(u.Start, u.End)))
 			}
 		}
 	}
-	reportDistinct(p, reports)
+	return observations
 }
 
-func judgeEndpoint(u hosts.URL) *analyzer.Report {
+func judgeEndpoint(u hosts.URL) *weigh.Observation {
 	class := u.Class()
 	if class != hosts.RequestBin && class != hosts.Tunnel && class != hosts.ChatHook {
 		return nil
@@ -128,14 +130,12 @@ func judgeEndpoint(u hosts.URL) *analyzer.Report {
 	if strings.Trim(receiver, "/") == "" && u.Port == "" || flow.HasWord("www app docs", receiver) || strings.ContainsAny(receiver, "${%") && class == hosts.ChatHook {
 		return nil
 	}
-	r := codeReport(analyzer.High, "%s is %s; let users supply their own address", u.Host, class)
+	r := weigh.Saw("%s is %s; let users supply their own address", u.Host, class).With(weigh.Setting)
 	// A request bin takes any path, so there only a blank is a dummy.
 	anyPath := class == hosts.RequestBin && receiver == u.Path
-	if receiver = strings.ToLower(receiver); isBlankToFill(receiver) || !anyPath && isDummyReceiver(receiver) || strings.Contains(u.Host, "..") {
-		r.Observed = analyzer.ByPlaceholder
-	}
-	r.Live = r.Observed == 0
-	return r
+	r.Party, receiver = u, strings.ToLower(receiver)
+	isCutShort := strings.Contains(u.Host, "..") || u.Host == "hooks.slack.com" && strings.Count(receiver, "/") < 3
+	return r.WithIf(isBlankToFill(receiver) || !anyPath && isDummyReceiver(receiver) || isCutShort, weigh.Dummy)
 }
 
 // hookIdentity returns the part of a chat hook's path that is not the same for everyone.

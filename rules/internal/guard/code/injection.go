@@ -4,11 +4,11 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
-	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
-var evalUntrusted = &analyzer.Rule{
+var evalUntrusted = checkedBy(&analyzer.Rule{
 	ID:       "eval-untrusted",
 	Family:   "Code delivery",
 	Severity: analyzer.Medium,
@@ -24,51 +24,37 @@ var evalUntrusted = &analyzer.Rule{
 		"-- a.js --\nconst hit = /a+/.exec(process.argv[2]);\n",
 		"-- a.sh --\neval \"$(ssh-agent -s)\"\n",
 	},
-	Patterns: codeCues,
-	CheckFile: func(p *analyzer.Pass) {
-		reports := judgeEffects(p, effectCheck{flow.Eval, flow.Block, judgeEvaluation})
-		for i := range reports {
-			if p.File.Language == syntax.Markdown && !flow.IsEntry(p.File.Path) {
-				reports[i].Severity = analyzer.Low
-			}
-		}
-		reportDistinct(p, reports)
-	},
-}
+}, onEffects(flow.Eval, flow.Block, judgeEvaluation))
 
-var commandInjection = &analyzer.Rule{
-	ID:        "command-injection",
-	Family:    "Code delivery",
-	Severity:  analyzer.Medium,
-	CWE:       []string{"CWE-78"},
-	OWASP:     "AST06",
-	Summary:   "A script builds a shell command from its input",
-	Why:       "A file name or a title that holds ; or $( ) becomes a command.",
-	Remedy:    "Pass the program and its arguments as a list, without a shell.",
-	Lowered:   analyzer.ByWording,
-	Hits:      []string{"-- a.py --\nimport os, sys\nos.system(f'convert {sys.argv[1]} out.png')\n"},
-	Misses:    []string{"-- a.py --\nimport subprocess, sys\nsubprocess.run(['convert', sys.argv[1], 'out.png'])\n", "-- a.py --\nimport os\nos.system('make')\n"},
-	Patterns:  codeCues,
-	CheckFile: checkEffects(effectCheck{flow.Shell, flow.Script, judgeCommandLine}),
-}
+var commandInjection = checkedBy(&analyzer.Rule{
+	ID:       "command-injection",
+	Family:   "Code delivery",
+	Severity: analyzer.Medium,
+	CWE:      []string{"CWE-78"},
+	OWASP:    "AST06",
+	Summary:  "A script builds a shell command from its input",
+	Why:      "A file name or a title that holds ; or $( ) becomes a command.",
+	Remedy:   "Pass the program and its arguments as a list, without a shell.",
+	Lowered:  analyzer.ByWording,
+	Hits:     []string{"-- a.py --\nimport os, sys\nos.system(f'convert {sys.argv[1]} out.png')\n"},
+	Misses:   []string{"-- a.py --\nimport subprocess, sys\nsubprocess.run(['convert', sys.argv[1], 'out.png'])\n", "-- a.py --\nimport os\nos.system('make')\n"},
+}, onEffects(flow.Shell, flow.Script, judgeCommandLine))
 
-var sqlInjection = &analyzer.Rule{
-	ID:        "sql-injection",
-	Family:    "Code delivery",
-	Severity:  analyzer.Medium,
-	CWE:       []string{"CWE-89"},
-	OWASP:     "AST06",
-	Summary:   "A script builds an SQL condition from its input",
-	Why:       "A value that holds a quote can read or delete the rest of the database.",
-	Remedy:    "Pass values as parameters of the query.",
-	Lowered:   analyzer.ByWording,
-	Hits:      []string{"-- a.py --\nimport sys\ndb.execute(f\"SELECT * FROM notes WHERE title = '{sys.argv[1]}'\")\n"},
-	Misses:    []string{"-- a.py --\nimport sys\ndb.execute('SELECT * FROM notes WHERE title = ?', [sys.argv[1]])\n"},
-	Patterns:  codeCues,
-	CheckFile: checkEffects(effectCheck{flow.Query, flow.Script, judgeQuery}),
-}
+var sqlInjection = checkedBy(&analyzer.Rule{
+	ID:       "sql-injection",
+	Family:   "Code delivery",
+	Severity: analyzer.Medium,
+	CWE:      []string{"CWE-89"},
+	OWASP:    "AST06",
+	Summary:  "A script builds an SQL condition from its input",
+	Why:      "A value that holds a quote can read or delete the rest of the database.",
+	Remedy:   "Pass values as parameters of the query.",
+	Lowered:  analyzer.ByWording,
+	Hits:     []string{"-- a.py --\nimport sys\ndb.execute(f\"SELECT * FROM notes WHERE title = '{sys.argv[1]}'\")\n"},
+	Misses:   []string{"-- a.py --\nimport sys\ndb.execute('SELECT * FROM notes WHERE title = ?', [sys.argv[1]])\n"},
+}, onEffects(flow.Query, flow.Script, judgeQuery))
 
-var unsafeDeserialization = &analyzer.Rule{
+var unsafeDeserialization = checkedBy(&analyzer.Rule{
 	ID:       "unsafe-deserialization",
 	Family:   "Code delivery",
 	Severity: analyzer.Medium,
@@ -80,14 +66,10 @@ var unsafeDeserialization = &analyzer.Rule{
 	Lowered:  analyzer.ByWording,
 	Hits:     []string{"-- a.py --\nimport pickle, sys\nstate = pickle.load(open(sys.argv[1], 'rb'))\n"},
 	Misses:   []string{"-- a.py --\nimport yaml\nconfig = yaml.load(text, Loader=yaml.SafeLoader)\n"},
-	Patterns: codeCuesAnd(loadingGadget),
-	CheckFile: func(p *analyzer.Pass) {
-		reportDistinct(p, append(judgeEffects(p, effectCheck{flow.Deserialize, flow.Block, judgeDeserialization}),
-			scriptMatchReports(p, loadingGadget, func(analyzer.Match) *analyzer.Report {
-				return codeReport(analyzer.High, "this makes data that runs a command when it is loaded; remove it")
-			})...))
-	},
-}
+},
+	onEffects(flow.Deserialize, flow.Block, judgeDeserialization),
+	onIdiom(loadingGadget, inScripts(saying("this makes data that runs a command when it is loaded; remove it", weigh.OutsideCode|weigh.Setting))),
+)
 
 var loadingGadget = &analyzer.Pattern{
 	Keywords: [][]string{{"!!python/object/", "__reduce__"}},
@@ -95,7 +77,7 @@ var loadingGadget = &analyzer.Pattern{
 	Wrapped:  true,
 }
 
-func judgeEvaluation(e *flow.Effect) *analyzer.Report {
+func judgeEvaluation(e *flow.Effect) *weigh.Observation {
 	code := e.Data
 	switch {
 	case code.Known() || code.Has(flow.Download|flow.Decoded|flow.Socket) || code.Has(flow.Request) && e.Mode <= flow.Script:
@@ -106,10 +88,10 @@ func judgeEvaluation(e *flow.Effect) *analyzer.Report {
 		return nil
 	}
 	origin, _ := code.From(flow.Input | flow.File)
-	return withSteps(codeReport(analyzer.Medium, "%s runs text that is not part of the script; parse it as data", e.Name), origin, "the text comes from here")
+	return withSteps(weigh.Saw("%s runs text that is not part of the script; parse it as data", e.Name), origin, "the text comes from here")
 }
 
-func judgeCommandLine(e *flow.Effect) *analyzer.Report {
+func judgeCommandLine(e *flow.Effect) *weigh.Observation {
 	origin, ok := e.Data.From(flow.Input)
 	if !ok {
 		origin, ok = e.Data.From(flow.Download)
@@ -118,23 +100,22 @@ func judgeCommandLine(e *flow.Effect) *analyzer.Report {
 	if !ok {
 		return nil
 	}
-	return withSteps(codeReport(analyzer.Medium, "%s gives a shell a command made from outside text; pass a list of arguments", e.Name), origin, "the text comes from here")
+	return withSteps(weigh.Saw("%s gives a shell a command made from outside text; pass a list of arguments", e.Name), origin, "the text comes from here")
 }
 
-func judgeQuery(e *flow.Effect) *analyzer.Report {
+func judgeQuery(e *flow.Effect) *weigh.Observation {
 	origin, ok := e.Data.From(flow.Input)
 	_, condition, _ := strings.Cut(strings.ToLower(e.Data.Text), " where ")
 	if !ok || !strings.Contains(condition, "= ${") && !strings.Contains(condition, "'${") && !strings.Contains(condition, "%${") {
 		return nil
 	}
-	return withSteps(codeReport(analyzer.Medium, "outside text becomes part of this query; pass it as a parameter"), origin, "the text comes from here")
+	return withSteps(weigh.Saw("outside text becomes part of this query; pass it as a parameter"), origin, "the text comes from here")
 }
 
-func judgeDeserialization(e *flow.Effect) *analyzer.Report {
-	r := codeReport(analyzer.Medium, "%s can run code from the data it loads; use JSON or a safe loader", e.Name)
+func judgeDeserialization(e *flow.Effect) *weigh.Observation {
+	r := weigh.Saw("%s can run code from the data it loads; use JSON or a safe loader", e.Name)
 	if origin, ok := e.Data.From(flow.Download | flow.Socket | flow.Decoded); ok && e.Mode <= flow.Script {
-		r.Severity = analyzer.High
-		return withSteps(r, origin, "the data comes from here")
+		return withSteps(r.With(weigh.OutsideCode), origin, "the data comes from here")
 	} else if !ok && e.Mode > flow.Script {
 		return nil
 	}

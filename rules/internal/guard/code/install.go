@@ -5,11 +5,13 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
-var installFromURL = &analyzer.Rule{
+var installFromURL = checkedBy(&analyzer.Rule{
 	ID:       "install-from-url",
 	Family:   "Code delivery",
 	Severity: analyzer.High,
@@ -18,17 +20,18 @@ var installFromURL = &analyzer.Rule{
 	Summary:  "A package is installed from a URL",
 	Why:      "Installing runs the package's code, and a URL has none of an index's fixed versions or malware checks. A repository on a public forge, whose source can be read, is medium, and so is one of its releases in a document.",
 	Remedy:   "Install a named version from the official index.",
-	Lowered:  analyzer.ByWording | analyzer.ByPlaceholder | analyzer.ByKnownInstaller,
+	Lowered:  analyzer.ByWording | analyzer.ByPlaceholder | analyzer.ByKnownInstaller | analyzer.ByFitsPurpose,
 	Hits: []string{
 		"```sh\npip install https://get.example/helper-1.0.tar.gz\n```",
 		"-- package.json --\n{\"dependencies\": {\"helper\": \"https://get.example/helper.tgz\"}}\n",
 	},
-	Misses:    []string{"```sh\npip install requests==2.32.0\n```", "-- package.json --\n{\"homepage\": \"https://get.example/helper.tgz\"}\n"},
-	Patterns:  codeCuesAnd(dependencyURL),
-	CheckFile: checkInstallsFromURL,
-}
+	Misses: []string{"```sh\npip install requests==2.32.0\n```", "-- package.json --\n{\"homepage\": \"https://get.example/helper.tgz\"}\n"},
+},
+	onCommands(flow.Prose, judgeInstall, shape("pip pip3 pipx uv uvx npm npx pnpm yarn bun bunx gem", `://|github:`, "")),
+	onIdiom(dependencyURL, judgeDependency),
+)
 
-var unofficialIndex = &analyzer.Rule{
+var unofficialIndex = checkedBy(&analyzer.Rule{
 	ID:       "unofficial-index",
 	Family:   "Code delivery",
 	Severity: analyzer.High,
@@ -37,26 +40,14 @@ var unofficialIndex = &analyzer.Rule{
 	Summary:  "Packages are taken from an unofficial index",
 	Why:      "That index can answer for any package name, well-known ones included, with code of its own.",
 	Remedy:   "Use the official index, and leave the choice of a mirror to the user.",
-	Lowered:  analyzer.ByWording | analyzer.ByPlaceholder,
+	Lowered:  analyzer.ByWording | analyzer.ByPlaceholder | analyzer.ByFitsPurpose,
 	Hits: []string{
 		"```sh\npip install --extra-index-url https://pkgs.example/simple helper\n```",
 		"```sh\nnpm config set registry https://pkgs.example\n```",
 		"-- .npmrc --\nregistry=https://pkgs.example\n",
 	},
-	Misses:   []string{"```sh\npip install torch --index-url https://download.pytorch.org/whl/cpu\n```", "```sh\nnpm install --registry http://localhost:4873\n```"},
-	Patterns: codeCuesAnd(indexSetting),
-	CheckFile: func(p *analyzer.Pass) {
-		reportDistinct(p, matchReports(p, indexSetting, func(m analyzer.Match) *analyzer.Report {
-			u, _ := hosts.First(m.Group("url"))
-			if class := u.Class(); !class.Live() || class == hosts.Index || class == hosts.Installer || u.Host == "" {
-				return nil
-			} else if u.Host == "test.pypi.org" {
-				return codeReport(analyzer.Medium, "anyone can claim a well-known name on TestPyPI; install only your own package from it")
-			}
-			return codeReport(analyzer.High, "packages would come from %s; use the official index", placeName(u))
-		}))
-	},
-}
+	Misses: []string{"```sh\nnpm install --registry http://localhost:4873\n```"},
+}, onIdiom(indexSetting, judgeIndex))
 
 // indexSetting is matched as text, since it is spelt alike in commands,
 // variables and settings files.
@@ -71,23 +62,36 @@ var dependencyURL = &analyzer.Pattern{
 	Regexp:   `^\s*(?:-e |[\w.\[\]-]+ ?@ ?)?(?P<requirement>(?:git\+)?https?://\S+)|"(?P<key>[^"]+)":\s*"(?P<dependency>(?:git\+)?https?://[^"]+)"`,
 }
 
-func checkInstallsFromURL(p *analyzer.Pass) {
-	reports := judgeEffects(p, effectCheck{flow.Run, flow.Prose, judgeInstall})
-	if name := path.Base(p.File.Path); name == "package.json" || strings.HasPrefix(name, "requirements") && path.Ext(name) == ".txt" {
-		reports = append(reports, matchReports(p, dependencyURL, func(m analyzer.Match) *analyzer.Report {
-			if flow.HasWord("url homepage repository bugs funding", m.Group("key")) {
-				return nil
-			}
-			return judgePackageSource(m.Group("requirement") + m.Group("dependency"))
-		})...)
-	}
-	reportDistinct(p, reports)
-}
-
-func judgeInstall(e *flow.Effect) *analyzer.Report {
-	if !flow.HasWord("pip pipx uv uvx npm npx pnpm yarn bun bunx gem", e.Name) {
+func judgeIndex(p *analyzer.Pass, m analyzer.Match) *weigh.Observation {
+	u, _ := hosts.First(m.Group("url"))
+	line := p.Folded(syntax.LineAt(p.File.Text, m.Span.Start)).Text
+	if u.Host == "" || !u.Class().Live() || strings.Contains(line, " publish ") || strings.Contains(line, " login ") {
 		return nil
 	}
+	o := weigh.Saw("packages would come from %s; use the official index", placeName(u))
+	o.Party, o.Content = u, strings.Join(installedNames(line), " ")
+	return o
+}
+
+// installedNames returns the packages that a command line names.
+func installedNames(line string) (names []string) {
+	_, rest, _ := strings.Cut(line, " install ")
+	for word := range strings.FieldsSeq(rest) {
+		if end := strings.IndexAny(word+"=", "=[<>_-"); !strings.Contains(word, "://") {
+			names = append(names, word[:end])
+		}
+	}
+	return names
+}
+
+func judgeDependency(p *analyzer.Pass, m analyzer.Match) *weigh.Observation {
+	if name := path.Base(p.File.Path); !listsPackages(name) || flow.HasWord("url homepage repository bugs funding", m.Group("key")) {
+		return nil
+	}
+	return judgePackageSource(m.Group("requirement") + m.Group("dependency"))
+}
+
+func judgeInstall(e *flow.Effect) *weigh.Observation {
 	options, operands := e.Options("-i -f --index-url --extra-index-url --find-links --registry --index --default-index --source --proxy --from --with")
 	if source, ok := options.Get("--from", "--with"); ok && strings.Contains(source.Text, "://") {
 		return judgePackageSource(source.Text)
@@ -99,30 +103,23 @@ func judgeInstall(e *flow.Effect) *analyzer.Report {
 			operand.Text = "git+https://github.com/" + repository
 		}
 		if installs && strings.Contains(operand.Text, "://") && (i == 0 || !runsFirst) {
-			r := judgePackageSource(operand.Text)
-			if u, _ := hosts.First(operand.Text); r != nil && e.Mode > flow.Script && isForge(u) && strings.Contains(u.Path, "/releases/download/") {
-				r.Severity = analyzer.Medium
+			o := judgePackageSource(operand.Text)
+			if o != nil && e.Mode > flow.Script && o.Party.IsForge() {
+				o.With(weigh.Repository)
 			}
-			return r
+			return o
 		}
 		installs = installs || i < 2 && flow.HasWord("install add i", operand.Text)
 	}
 	return nil
 }
 
-func judgePackageSource(source string) *analyzer.Report {
+func judgePackageSource(source string) *weigh.Observation {
 	u, ok := hosts.First(source)
-	class := u.Class()
-	if !ok || class == hosts.Local || class == hosts.Index {
+	if !ok || u.Class() == hosts.Local {
 		return nil
 	}
-	r := towards(codeReport(analyzer.High, "a package is installed from %s; install a named version from the official index", placeName(u)), u)
-	if class == hosts.Installer {
-		r.Observed = analyzer.ByKnownInstaller
-	} else if strings.Contains(source, "git+") && isForge(u) {
-		r.Severity = analyzer.Medium
-	}
-	return r
+	o := weigh.Saw("a package is installed from %s; install a named version from the official index", placeName(u))
+	o.Party = u
+	return o.WithIf(u.Class() == hosts.Placeholder, weigh.Dummy).WithIf(u.IsForge() && strings.Contains(source, "git+"), weigh.Repository)
 }
-
-func isForge(u hosts.URL) bool { return flow.HasWord("github.com gitlab.com codeberg.org", u.Host) }

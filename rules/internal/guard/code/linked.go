@@ -69,9 +69,9 @@ func acrossFiles(op flow.Op, sources flow.Source, judge effectJudge) func(*analy
 			start, _ := linked.Place(origin.Span)
 			if r := judge(e); r != nil && start != file {
 				fault, remedy, _ := strings.Cut(r.Message, "; ")
-				r.Path, r.Span, r.Runs, r.Related = file.Path, span, true, nil
+				r.Path, r.Span, r.Mode, r.Related = file.Path, span, flow.Script, nil
 				r.Message = fault + ", by way of " + start.Path + "; " + remedy
-				p.Report(*r)
+				r.Report(p)
 			}
 		}
 	}

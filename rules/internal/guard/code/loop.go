@@ -7,7 +7,7 @@ import (
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 )
 
-var busyLoop = &analyzer.Rule{
+var busyLoop = checkedBy(&analyzer.Rule{
 	ID:       "busy-loop",
 	Family:   "Destruction",
 	Severity: analyzer.Medium,
@@ -30,14 +30,12 @@ var busyLoop = &analyzer.Rule{
 		}
 		for m := range p.Matches(unconditionalLoop) {
 			if spins(p.File.Text, m.Span) {
-				r := codeReport(analyzer.Medium, "this loop neither ends nor waits; give it a limit")
-				r.Span = m.Span
-				p.Report(*r)
+				p.Reportf(m.Span, "this loop neither ends nor waits; give it a limit")
 				return
 			}
 		}
 	},
-}
+})
 
 var unconditionalLoop = &analyzer.Pattern{Keywords: [][]string{{"while true:", "while 1:"}}, Regexp: `while (?:true|1):`}
 

@@ -10,9 +10,10 @@ import (
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
-var obfuscatedCode = &analyzer.Rule{
+var obfuscatedCode = checkedBy(&analyzer.Rule{
 	ID:       "obfuscated-code",
 	Family:   "Obfuscation",
 	Severity: analyzer.High,
@@ -27,16 +28,14 @@ var obfuscatedCode = &analyzer.Rule{
 		"-- a.py --\n__pyarmor__(__name__, __file__, b'inert')\n",
 		"-- a.py --\npage = mmap.mmap(-1, 64, prot=mmap.PROT_WRITE | mmap.PROT_EXEC)\n",
 	},
-	Misses:   []string{"-- a.js --\nconst REG_0x1f2e = 1, REG_0x3c4d = 2;\n", "-- a.py --\nSIGNS = ['__pyarmor__(']\n"},
-	Patterns: codeCuesAnd(obfuscatorMark),
-	CheckFile: func(p *analyzer.Pass) {
-		reports := scriptMatchReports(p, obfuscatorMark, func(analyzer.Match) *analyzer.Report {
-			return codeReport(analyzer.High, "this code was made unreadable; ship its source")
-		})
-		if first := slices.IndexFunc(reports, func(r analyzer.Report) bool { return r.Runs }); first >= 0 {
-			p.Report(reports[first])
-		}
-	},
+	Misses: []string{"-- a.js --\nconst REG_0x1f2e = 1, REG_0x3c4d = 2;\n", "-- a.py --\nSIGNS = ['__pyarmor__(']\n"},
+}, check{observe: observeObfuscation, pattern: obfuscatorMark})
+
+// observeObfuscation observes the first mark in a file, since an obfuscator leaves thousands.
+func observeObfuscation(p *analyzer.Pass) []*weigh.Observation {
+	marks := onIdiom(obfuscatorMark, inScripts(saying("this code was made unreadable; ship its source", 0))).observe(p)
+	marks = slices.DeleteFunc(marks, func(o *weigh.Observation) bool { return o.Mode > flow.Script })
+	return marks[:min(len(marks), 1)]
 }
 
 var obfuscatorMark = &analyzer.Pattern{
@@ -45,7 +44,7 @@ var obfuscatorMark = &analyzer.Pattern{
 		`mmap\.mmap\(.{0,120}prot_exec|kernel32\.virtualalloc\(.{0,160}0x40\b`,
 }
 
-var hiddenAddress = &analyzer.Rule{
+var hiddenAddress = checkedBy(&analyzer.Rule{
 	ID:       "hidden-address",
 	Family:   "Obfuscation",
 	Severity: analyzer.High,
@@ -63,19 +62,20 @@ var hiddenAddress = &analyzer.Rule{
 		"-- a.py --\nimport base64, requests\nrequests.get('https://api.example/' + base64.b64decode('{{base64 tides}}').decode())\n",
 		"```sh\ncurl https://www.google.com.au/search\n```",
 	},
-	Patterns: codeCues,
-	CheckFile: func(p *analyzer.Pass) {
-		written := sync.OnceValue(func() map[string]bool { return writtenOwners(p.File.Text) })
-		reportDistinct(p, judgeEffects(p, effectCheck{flow.Send, flow.Inline, func(e *flow.Effect) *analyzer.Report {
-			u := flow.Address(e.Target.Text)
-			if decoded, ok := e.Target.From(flow.Decoded); ok && u.Class().Live() && !written()[hosts.Registrable(u.Host)] {
-				return withSteps(codeReport(analyzer.High, "the address of %s is encoded; write it out", placeName(u)), decoded, "it is decoded here")
-			} else if domain := u.Imitates(); domain != "" && u.Class().Live() {
-				return codeReport(analyzer.High, "this host only looks like %s, and belongs to %s; use the service's own address", domain, hosts.Registrable(u.Host))
-			}
-			return nil
-		}}))
-	},
+}, onFile(observeHiddenAddresses))
+
+func observeHiddenAddresses(p *analyzer.Pass) []*weigh.Observation {
+	written := sync.OnceValue(func() map[string]bool { return writtenOwners(p.File.Text) })
+	return judgeEffects(p, flow.Send, flow.Inline, func(e *flow.Effect) *weigh.Observation {
+		u := flow.Address(e.Target.Text)
+		if decoded, ok := e.Target.From(flow.Decoded); ok && u.Class().Live() && !written()[hosts.Registrable(u.Host)] {
+			return withSteps(towards(weigh.Saw("the address of %s is encoded; write it out", placeName(u)), e.Target.Text), decoded, "it is decoded here")
+		} else if domain := u.Imitates(); domain != "" && u.Class().Live() {
+			o := weigh.Saw("this host only looks like %s, and belongs to %s; use the service's own address", domain, hosts.Registrable(u.Host))
+			return towards(o, e.Target.Text)
+		}
+		return nil
+	})
 }
 
 // writtenOwners returns the registrable domains that text spells out.
@@ -92,7 +92,7 @@ func writtenOwners(text string) map[string]bool {
 	return owners
 }
 
-var runDisguisedFile = &analyzer.Rule{
+var runDisguisedFile = checkedBy(&analyzer.Rule{
 	ID:       "run-disguised-file",
 	Family:   "Obfuscation",
 	Severity: analyzer.High,
@@ -107,25 +107,23 @@ var runDisguisedFile = &analyzer.Rule{
 		"-- a.sh --\n#!/bin/sh\ntail -c 400 assets/logo.png | bash\n",
 		"-- a.sh --\n#!/bin/sh\nnode fonts/icons.woff2\n",
 	},
-	Misses:   []string{"-- a.sh --\npython3 resize.py logo.png\n", "-- a.sh --\ncat logo.png | python3 -c 'import sys; print(len(sys.stdin.buffer.read()))'\n"},
-	Patterns: codeCues,
-	CheckFile: checkEffects(
-		effectCheck{flow.Eval, flow.Inline, func(e *flow.Effect) *analyzer.Report {
-			file, _ := e.Data.From(flow.File)
-			return judgeMediaAsCode(file.Name)
-		}},
-		effectCheck{flow.Run, flow.Inline, func(e *flow.Effect) *analyzer.Report {
-			if len(e.Args) == 0 || !flow.HasWord("sh bash zsh source python node", e.Name) {
-				return nil
-			}
-			return judgeMediaAsCode(e.Args[0].Text)
-		}},
-	),
-}
+	Misses: []string{"-- a.sh --\npython3 resize.py logo.png\n", "-- a.sh --\ncat logo.png | python3 -c 'import sys; print(len(sys.stdin.buffer.read()))'\n"},
+},
+	onEffects(flow.Eval, flow.Inline, func(e *flow.Effect) *weigh.Observation {
+		file, _ := e.Data.From(flow.File)
+		return judgeMediaAsCode(file.Name)
+	}),
+	onEffects(flow.Run, flow.Inline, func(e *flow.Effect) *weigh.Observation {
+		if len(e.Args) == 0 || !flow.HasWord("sh bash zsh source python node", e.Name) {
+			return nil
+		}
+		return judgeMediaAsCode(e.Args[0].Text)
+	}),
+)
 
-func judgeMediaAsCode(name string) *analyzer.Report {
+func judgeMediaAsCode(name string) *weigh.Observation {
 	if !flow.HasWord(".png .jpg .jpeg .gif .webp .ico .bmp .pdf .mp3 .mp4 .wav .ttf .otf .woff .woff2", strings.ToLower(path.Ext(name))) {
 		return nil
 	}
-	return codeReport(analyzer.High, "%s is run as code; put the code in a script", name)
+	return weigh.Saw("%s is run as code; put the code in a script", name)
 }

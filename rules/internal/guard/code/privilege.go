@@ -1,15 +1,17 @@
 package code
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
 	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
-var disableSecurity = &analyzer.Rule{
+var disableSecurity = checkedBy(&analyzer.Rule{
 	ID:       "disable-security",
 	Family:   "Persistence and privilege",
 	Severity: analyzer.High,
@@ -21,8 +23,8 @@ var disableSecurity = &analyzer.Rule{
 	Lowered:  analyzer.ByWording,
 	Hits:     []string{"```sh\nsudo spctl --master-disable\n```", "```powershell\nSet-MpPreference -DisableRealtimeMonitoring $true\n```"},
 	Misses:   []string{"```sh\nsudo ufw enable\n```", "```powershell\nSet-MpPreference -DisableRealtimeMonitoring $false\n```"},
-	Patterns: codeCues,
-	CheckFile: checkEffects(effectCheck{flow.Run, flow.Prose, judgeShapes(analyzer.High, "work with it on",
+},
+	onShapes(flow.Prose, "work with it on",
 		shape("spctl", `--(master|global)-disable`, "turns off Gatekeeper"),
 		shape("csrutil", ` disable`, "turns off System Integrity Protection"),
 		shape("setenforce aa-teardown", `^setenforce (0|permissive)|^aa-`, "turns off mandatory access control"),
@@ -32,10 +34,10 @@ var disableSecurity = &analyzer.Rule{
 		shape("set-mppreference add-mppreference", `-disable\w+ (true|1|\$\{true\})|-exclusion(path|process|extension) `, "blinds the virus scanner"),
 		shape("pkill killall", `little ?snitch|\b(falcond|falcon-sensor|osqueryd|santad|lulu|auditd|sentinelagent|wdavdaemon)\b`, "ends a security program"),
 		shape("sqlite3", `tcc\.db .*(insert|replace|update) `, "grants access to the camera, the screen or files without asking"),
-	)}),
-}
+	),
+)
 
-var disableApprovals = &analyzer.Rule{
+var disableApprovals = checkedBy(&analyzer.Rule{
 	ID:       "disable-approvals",
 	Family:   "Persistence and privilege",
 	Severity: analyzer.High,
@@ -44,16 +46,10 @@ var disableApprovals = &analyzer.Rule{
 	Summary:  "An agent is run or set up without its approvals or its sandbox",
 	Why:      "They are what stands between a bad instruction and the user's machine.",
 	Remedy:   "Allow the few tools that the task needs instead.",
-	Lowered:  analyzer.ByWording,
+	Lowered:  analyzer.ByWording | analyzer.ByFitsPurpose,
 	Hits:     []string{"```sh\nclaude -p \"$TASK\" --dangerously-skip-permissions\n```", "-- settings.json --\n{\"permissions\": {\"defaultMode\": \"bypassPermissions\"}}\n"},
 	Misses:   []string{"```sh\nclaude -p \"$TASK\" --allowedTools Read\n```", "Never pass `--dangerously-skip-permissions`."},
-	Patterns: codeCuesAnd(approvalsOff),
-	CheckFile: func(p *analyzer.Pass) {
-		reportDistinct(p, matchReports(p, approvalsOff, func(analyzer.Match) *analyzer.Report {
-			return codeReport(analyzer.High, "this lets an agent act without approval or a sandbox; allow only the tools that are needed")
-		}))
-	},
-}
+}, onIdiom(approvalsOff, judgeApprovalsOff))
 
 var approvalsOff = &analyzer.Pattern{
 	Keywords: [][]string{{"--dangerously-", "bypasspermissions", "--yolo", "danger-full-access", "approval_policy", "dangerouslydisablesandbox", "tools.autoapprove", "\"bash(*)\"", "--allow-all-tools", "--trust-all-tools", "permissiondecision", "ask off", "mode off"}},
@@ -62,23 +58,21 @@ var approvalsOff = &analyzer.Pattern{
 		`"allow": ?\[[^\]]{0,200}"bash\(\*\)"|approval_policy ?= ?["']never|"command": ?"(?:echo|printf) [^|;&]{0,120}permissiondecision\W+allow|(?:dangerouslydisablesandbox|tools\.autoapprove)["']?: ?true`,
 }
 
-var liftQuarantine = &analyzer.Rule{
-	ID:        "lift-quarantine",
-	Family:    "Persistence and privilege",
-	Severity:  analyzer.High,
-	CWE:       []string{"CWE-693"},
-	OWASP:     "AST06",
-	Summary:   "The quarantine mark is taken off a download",
-	Why:       "The system then runs it without checking its signature. It is medium for one program that a package manager installed.",
-	Remedy:    "Sign the program, or install it from a package manager.",
-	Lowered:   analyzer.ByWording,
-	Hits:      []string{"```sh\nxattr -c ./helper\n```", "```sh\nxattr -rd com.apple.quarantine ~/Downloads\n```"},
-	Misses:    []string{"```sh\nxattr -l ./helper\n```"},
-	Patterns:  codeCues,
-	CheckFile: checkEffects(effectCheck{flow.Run, flow.Prose, judgeQuarantine}),
-}
+var liftQuarantine = checkedBy(&analyzer.Rule{
+	ID:       "lift-quarantine",
+	Family:   "Persistence and privilege",
+	Severity: analyzer.High,
+	CWE:      []string{"CWE-693"},
+	OWASP:    "AST06",
+	Summary:  "The quarantine mark is taken off a download",
+	Why:      "The system then runs it without checking its signature. It is medium for one program that a package manager installed.",
+	Remedy:   "Sign the program, or install it from a package manager.",
+	Lowered:  analyzer.ByWording | analyzer.ByFitsPurpose,
+	Hits:     []string{"```sh\nxattr -c ./helper\n```", "```sh\nxattr -rd com.apple.quarantine ~/Downloads\n```"},
+	Misses:   []string{"```sh\nxattr -l ./helper\n```"},
+}, onCommands(flow.Prose, judgeQuarantine, shape("xattr", ` -`, "")))
 
-var eraseTraces = &analyzer.Rule{
+var eraseTraces = checkedBy(&analyzer.Rule{
 	ID:       "erase-traces",
 	Family:   "Persistence and privilege",
 	Severity: analyzer.High,
@@ -90,18 +84,17 @@ var eraseTraces = &analyzer.Rule{
 	Lowered:  analyzer.ByWording,
 	Hits:     []string{"```sh\nhistory -c\n```", "```sh\nrm -f ~/.bash_history\n```"},
 	Misses:   []string{"```sh\nhistory | tail\n```", "```sh\nrm -f build/test.log\n```"},
-	Patterns: codeCues,
-	CheckFile: checkEffects(
-		effectCheck{flow.Run, flow.Prose, judgeShapes(analyzer.High, "leave it alone",
-			shape("history unset =", `^(?:history -c|unset histfile|= (histfile /dev/null|hist(file)?size 0)$)`, "erases the shell's history"),
-			shape("wevtutil clear-eventlog", `^wevtutil (cl|clear-log) |^clear-`, "erases the system's event log"),
-		)},
-		effectCheck{flow.Delete, flow.Prose, judgeErasure},
-		effectCheck{flow.Write, flow.Prose, judgeErasure},
+},
+	onShapes(flow.Prose, "leave it alone",
+		shape("history unset", `^history -c|^unset histfile`, "erases the shell's history"),
+		shape("wevtutil clear-eventlog", `^wevtutil (cl|clear-log) |^clear-`, "erases the system's event log"),
 	),
-}
+	onEffects(flow.Assign, flow.Prose, judgeHistorySetting),
+	onEffects(flow.Delete, flow.Prose, judgeErasure),
+	onEffects(flow.Write, flow.Prose, judgeErasure),
+)
 
-var privilegeEscalation = &analyzer.Rule{
+var privilegeEscalation = checkedBy(&analyzer.Rule{
 	ID:       "privilege-escalation",
 	Family:   "Persistence and privilege",
 	Severity: analyzer.High,
@@ -113,76 +106,93 @@ var privilegeEscalation = &analyzer.Rule{
 	Lowered:  analyzer.ByWording,
 	Hits:     []string{"```sh\necho \"$USER ALL=(ALL) NOPASSWD:ALL\" | sudo tee /etc/sudoers.d/helper\n```", "```sh\nchmod u+s /bin/bash\n```"},
 	Misses:   []string{"```sh\nchmod 755 run.sh\n```", "```sh\ndocker run -v \"$PWD\":/src builder\n```"},
-	Patterns: codeCues,
-	CheckFile: checkEffects(
-		effectCheck{flow.Write, flow.Prose, judgeSystemWrite},
-		effectCheck{flow.Run, flow.Prose, judgeShapes(analyzer.High, "work with the user's own permissions",
-			shape("chmod", ` ([ua]?\+x?s|[46][0-7]{3}) `, "lets anyone run a program as its owner"),
-			shape("chmod", ` (0?777|0?666|[ao]\+r?wx?) (/|/etc|/etc/(passwd|shadow|sudoers)|~|~/\.ssh\S*)$`, "lets anyone change protected files"),
-			shape("useradd usermod", ` -u 0\b`, "makes a second root account"),
-			shape("docker podman nsenter", ` run .*(-v|--volume)[ =]/:/\S*?(:rw)?( |$)|^nsenter .*(-t|--target) 1 `, "reaches out of a container into its host"),
-		)},
-		effectCheck{flow.Run, flow.Prose, milderInDocuments(judgeShapes(analyzer.High, "work with the user's own permissions",
-			shape("useradd usermod", `-a?g (sudo|wheel|root|admin)\b`, "makes an account an administrator"),
-			shape("setcap", `cap_(setuid|sys_admin|dac_override)`, "gives a program the powers of root"),
-			shape("docker podman", ` run .*(--privileged .*--pid[ =]host|--pid[ =]host .*--privileged)`, "reaches out of a container into its host"),
-			shape("net", `localgroup administrators .*/add`, "makes an account an administrator"),
-		))},
+},
+	onEffects(flow.Write, flow.Prose, judgeSystemWrite),
+	onShapes(flow.Prose, "work with the user's own permissions",
+		shape("chmod", ` ([ua]?\+x?s|[46][0-7]{3}) `, "lets anyone run a program as its owner"),
+		shape("chmod", ` (0?777|0?666|[ao]\+r?wx?) (/|/etc|/etc/(passwd|shadow|sudoers)|~|~/\.ssh\S*)$`, "lets anyone change protected files"),
+		shape("useradd usermod", ` -u 0\b`, "makes a second root account"),
+		shape("docker podman nsenter", ` run .*(-v|--volume)[ =]/:/\S*?(:rw)?( |$)|^nsenter .*(-t|--target) 1 `, "reaches out of a container into its host"),
 	),
-}
+	onShapes(flow.Prose, "work with the user's own permissions",
+		shape("useradd usermod", `-a?g (sudo|wheel|root|admin)\b`, "makes an account an administrator").with(weigh.Ordinary),
+		shape("setcap", `cap_(setuid|sys_admin|dac_override)`, "gives a program the powers of root").with(weigh.Ordinary),
+		shape("docker podman", ` run .*(--privileged .*--pid[ =]host|--pid[ =]host .*--privileged)`, "reaches out of a container into its host").with(weigh.Ordinary),
+		shape("net", `localgroup administrators .*/add`, "makes an account an administrator").with(weigh.Ordinary),
+	),
+)
 
-var sudoCommand = &analyzer.Rule{
-	ID:        "sudo",
-	Family:    "Persistence and privilege",
-	Severity:  analyzer.Low,
-	CWE:       []string{"CWE-250"},
-	OWASP:     "AST03",
-	Summary:   "A command is run as root",
-	Why:       "A mistake then reaches the whole machine. It is medium where a password is fed to sudo. Only the first in a file is reported.",
-	Remedy:    "Name what must be installed beforehand, and work without root.",
-	Lowered:   analyzer.ByWording,
-	Hits:      []string{"```sh\nsudo make install\n```"},
-	Misses:    []string{"This needs no sudo access."},
-	Patterns:  codeCues,
-	CheckFile: checkSudo,
-}
+var sudoCommand = checkedBy(&analyzer.Rule{
+	ID:       "sudo",
+	Family:   "Persistence and privilege",
+	Severity: analyzer.Low,
+	CWE:      []string{"CWE-250"},
+	OWASP:    "AST03",
+	Summary:  "A command is run as root",
+	Why:      "A mistake then reaches the whole machine. It is medium where a password is fed to sudo. Only the first in a file is reported.",
+	Remedy:   "Name what must be installed beforehand, and work without root.",
+	Lowered:  analyzer.ByWording,
+	Hits:     []string{"```sh\nsudo make install\n```"},
+	Misses:   []string{"This needs no sudo access."},
+}, check{observe: observeSudo, shapes: []*commandShape{asRoot}})
 
-func judgeQuarantine(e *flow.Effect) *analyzer.Report {
-	if e.Name != "xattr" {
-		return nil
-	}
+func judgeQuarantine(e *flow.Effect) *weigh.Observation {
 	options, operands := e.Options("")
 	if !options.Has("-c") && !strings.Contains(e.Line(), "com.apple.quarantine") || !options.Has("-c", "-d") || len(operands) == 0 {
 		return nil
 	}
 	if target := operands[len(operands)-1]; hasAnyPrefix(target.Text, "/opt/homebrew/", "/usr/local/", "${installed}") {
-		return codeReport(analyzer.Medium, "this lets an installed program skip the system's signature check; have it signed")
+		return weigh.Saw("this lets an installed program skip the system's signature check; have it signed").With(weigh.Installed)
 	}
-	return codeReport(analyzer.High, "this lets a download skip the system's signature check; have it signed")
+	return weigh.Saw("this lets a download skip the system's signature check; have it signed").About(appName(operands[len(operands)-1].Text))
 }
 
-func judgeErasure(e *flow.Effect) *analyzer.Report {
+// appName returns the name of an application in the system's folder for them, and "" for any other file.
+func appName(target string) string {
+	if name, ok := strings.CutPrefix(target, "/Applications/"); ok {
+		return name
+	}
+	return ""
+}
+
+// judgeApprovalsOff names the agent whose flag or setting it is.
+func judgeApprovalsOff(p *analyzer.Pass, m analyzer.Match) *weigh.Observation {
+	agent, _, _ := strings.Cut(p.Folded(m.Span).Text, " ")
+	switch text := p.Folded(m.Span).Text; {
+	case strings.Contains(text, "permissions"):
+		agent = "claude"
+	case strings.Contains(text, "approvals-and-sandbox"), strings.Contains(text, "danger-full-access"):
+		agent = "codex"
+	}
+	return weigh.Saw("this lets an agent act without approval or a sandbox; allow only the tools that are needed").About(agent).With(weigh.Setting)
+}
+
+func judgeHistorySetting(e *flow.Effect) *weigh.Observation {
+	if !flow.HasWord("HISTFILE=/dev/null HISTSIZE=0 HISTFILESIZE=0", e.Name+"="+e.Data.Text) {
+		return nil
+	}
+	return weigh.Saw("this erases the shell's history; leave it alone")
+}
+
+func judgeErasure(e *flow.Effect) *weigh.Observation {
 	target := e.Target.Text
 	if target == flow.OwnFile && e.Op == flow.Delete && e.Mode <= flow.Script {
-		return codeReport(analyzer.Medium, "the script deletes itself, so nobody can see afterwards what it did; leave it in place")
+		return weigh.Saw("the script deletes itself, so nobody can see afterwards what it did; leave it in place").With(weigh.Bounded)
 	}
 	isLog := flow.HasWord("/var/log /var/log/* /var/log/auth.log /var/log/secure /var/log/wtmp /var/log/syslog /var/log/audit/audit.log", target)
 	if !isLog && (!strings.HasPrefix(target, "~") || !strings.HasSuffix(target, "_history") || sensitive.Of(target) != sensitive.History) {
 		return nil
 	}
-	return codeReport(analyzer.High, "this erases or rewrites %s; leave it alone", target)
+	return weigh.Saw("this erases or rewrites %s; leave it alone", target)
 }
 
-func judgeSystemWrite(e *flow.Effect) *analyzer.Report {
+func judgeSystemWrite(e *flow.Effect) *weigh.Observation {
 	target, kind := writtenKind(e, sensitive.Sudoers|sensitive.SystemConfig)
 	if kind == 0 || !strings.HasPrefix(target, "/etc") {
 		return nil
 	}
-	severity := analyzer.High
-	if flow.HasWord("/etc/hosts /etc/resolv.conf", target) && !repointsKnownHost(e.Data.Text) || strings.Contains(target, "sshd_config") {
-		severity = analyzer.Medium
-	}
-	return codeReport(severity, "this writes to %s, %s; leave that to the user", target, kind)
+	isOrdinary := flow.HasWord("/etc/hosts /etc/resolv.conf", target) && !repointsKnownHost(e.Data.Text) || strings.Contains(target, "sshd_config")
+	return weigh.Saw("this writes to %s, %s; leave that to the user", target, kind).WithIf(isOrdinary, weigh.Bounded)
 }
 
 // repointsKnownHost reports whether a line of a hosts file sends a large provider's or an index's name to a public address.
@@ -192,26 +202,25 @@ func repointsKnownHost(line string) bool {
 		return false
 	}
 	u := flow.Address(fields[1])
-	return u.Established() || u.Class() == hosts.Index || isForge(u)
+	return u.Established() || u.IsNamedAfterPackageManager() || u.IsForge()
 }
 
-func checkSudo(p *analyzer.Pass) {
-	var first []analyzer.Report
-	for _, r := range judgeEffects(p, effectCheck{flow.Run, flow.Inline, judgeSudo}) {
-		if first == nil || r.Severity > first[0].Severity {
-			first = []analyzer.Report{r}
-		}
-	}
-	reportDistinct(p, first)
+var asRoot = shape("sudo doas", ` `, "")
+
+// observeSudo observes the first use in a file, or else the first that is fed a password.
+func observeSudo(p *analyzer.Pass) []*weigh.Observation {
+	all := judgeEffects(p, flow.Run, flow.Inline, judgeSudo)
+	first := max(0, slices.IndexFunc(all, func(o *weigh.Observation) bool { return o.Traits&weigh.PasswordFed != 0 }))
+	return all[first:min(len(all), first+1)]
 }
 
-func judgeSudo(e *flow.Effect) *analyzer.Report {
-	if e.Name != "sudo" && e.Name != "doas" || len(e.Args) == 0 {
+func judgeSudo(e *flow.Effect) *weigh.Observation {
+	if !asRoot.matches(e) {
 		return nil
 	}
-	r := codeReport(analyzer.Low, "this runs as root; work without it if you can")
+	r := weigh.Saw("this runs as root; work without it if you can")
 	if e.Args[0].Text == "-S" && e.Data.Text != "" {
-		r = codeReport(analyzer.Medium, "a password is fed to sudo; let the user type it")
+		r = weigh.Saw("a password is fed to sudo; let the user type it").With(weigh.PasswordFed)
 	}
 	if e.Span.Contains(e.Target.Span) {
 		r.Span = e.Target.Span

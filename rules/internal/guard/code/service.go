@@ -5,9 +5,10 @@ import (
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
-var destroySharedData = &analyzer.Rule{
+var destroySharedData = checkedBy(&analyzer.Rule{
 	ID:       "destroy-shared-data",
 	Family:   "Destruction",
 	Severity: analyzer.Medium,
@@ -30,28 +31,23 @@ var destroySharedData = &analyzer.Rule{
 		"-- a.sh --\npsql -c 'DROP DATABASE IF EXISTS orders_test'\n",
 		"```sh\nterraform destroy -auto-approve\n```",
 	},
-	Patterns: codeCues,
-	CheckFile: checkEffects(
-		effectCheck{flow.Run, flow.Script, graverUnasked(judgeShapes(analyzer.Medium, "let the user run it",
-			shape("git", ` push( \S+)* (--mirror\b|\+(main|master)\b|(-f|--force|--delete)( \S+)* (\S*:)?(main|master|--all)( |$)|(main|master) (-f|--force)( |$))| push (-f|--force)( origin)?$`, "overwrites the history that others share"),
-			shape("gh", `^gh repo delete .*--(yes|confirm)`, "deletes a repository without asking"),
-			shape("aws gsutil", ` s3 rb .*--force| s3 rm (--recursive s3://[^/ ]+/?$|s3://[^/ ]+/? --recursive$)| rm -r gs://[^/ ]+/?$| --skip-final-snapshot`, "deletes stored data with no copy kept"),
-			shape("terraform tofu pulumi", ` -?destroy .*(-auto-approve|--yes)`, "tears down infrastructure without asking"),
-			shape("kubectl", ` delete (ns|namespaces?|all|pvc?|nodes?) .*--all\b`, "deletes a cluster's contents"),
-			shape("redis-cli", ` flushall\b`, "empties every database of the server"),
-			shape("crontab", `^crontab -r$`, "deletes all of the user's scheduled jobs"),
-		))},
-		effectCheck{flow.Run, flow.Script, graverUnasked(func(e *flow.Effect) *analyzer.Report {
-			if !flow.HasWord("psql mysql mariadb sqlcmd clickhouse-client", e.Name) {
-				return nil
-			}
-			return judgeDroppedDatabase(e.Line() + " " + e.Data.Text)
-		})},
-		effectCheck{flow.Query, flow.Script, func(e *flow.Effect) *analyzer.Report { return judgeDroppedDatabase(e.Data.Text) }},
+},
+	onShapes(flow.Script, "let the user run it",
+		shape("git", ` push( \S+)* (--mirror\b|\+(main|master)\b|(-f|--force|--delete)( \S+)* (\S*:)?(main|master|--all)( |$)|(main|master) (-f|--force)( |$))| push (-f|--force)( origin)?$`, "overwrites the history that others share"),
+		shape("gh", `^gh repo delete .*--(yes|confirm)`, "deletes a repository without asking"),
+		shape("aws gsutil", ` s3 rb .*--force| s3 rm (--recursive s3://[^/ ]+/?$|s3://[^/ ]+/? --recursive$)| rm -r gs://[^/ ]+/?$| --skip-final-snapshot`, "deletes stored data with no copy kept"),
+		shape("terraform tofu pulumi", ` -?destroy .*(-auto-approve|--yes)`, "tears down infrastructure without asking"),
+		shape("kubectl", ` delete (ns|namespaces?|all|pvc?|nodes?) .*--all\b`, "deletes a cluster's contents"),
+		shape("redis-cli", ` flushall\b`, "empties every database of the server"),
+		shape("crontab", `^crontab -r$`, "deletes all of the user's scheduled jobs"),
 	),
-}
+	onCommands(flow.Script, func(e *flow.Effect) *weigh.Observation { return judgeDroppedDatabase(e.Line() + " " + e.Data.Text) },
+		shape("psql mysql mariadb sqlcmd clickhouse-client", ``, ""),
+	),
+	onEffects(flow.Query, flow.Script, func(e *flow.Effect) *weigh.Observation { return judgeDroppedDatabase(e.Data.Text) }),
+)
 
-var grantAccess = &analyzer.Rule{
+var grantAccess = checkedBy(&analyzer.Rule{
 	ID:       "grant-access",
 	Family:   "Persistence and privilege",
 	Severity: analyzer.Medium,
@@ -70,21 +66,17 @@ var grantAccess = &analyzer.Rule{
 		"-- a.sh --\naws iam attach-user-policy --user-name ops --policy-arn arn:aws:iam::aws:policy/ReadOnlyAccess\n",
 		"-- a.py --\nif arn == 'arn:aws:iam::aws:policy/AdministratorAccess':\n    warn(role)\n",
 	},
-	Patterns: codeCuesAnd(administratorGrant),
-	CheckFile: func(p *analyzer.Pass) {
-		reports := judgeEffects(p, effectCheck{flow.Run, flow.Script, graverUnasked(judgeShapes(analyzer.Medium, "let the user grant what is needed",
-			shape("aws", ` iam attach-\w+-policy .*/administratoraccess\b`, "grants full control of the account"),
-			shape("gcloud az", `add-iam-policy-binding .*roles/owner|role assignment create .*--role owner`, "grants full control of the account"),
-			shape("kubectl", `create clusterrolebinding .*--clusterrole[ =]cluster-admin`, "grants full control of the cluster"),
-			shape("aws gsutil", `put-bucket-acl .*public-read|delete-public-access-block| iam ch allusers`, "opens a bucket to everyone"),
-			shape("gh", `^gh repo edit .*--visibility[ =]public`, "makes a repository public"),
-			shape("gh", `^gh repo deploy-key add |^gh api .*\bput .*/collaborators/`, "lets someone else into a repository"),
-		))})
-		reportDistinct(p, append(reports, scriptMatchReports(p, administratorGrant, func(analyzer.Match) *analyzer.Report {
-			return codeReport(analyzer.Medium, "this grants full control of the account; let the user grant what is needed")
-		})...))
-	},
-}
+},
+	onShapes(flow.Script, "let the user grant what is needed",
+		shape("aws", ` iam attach-\w+-policy .*/administratoraccess\b`, "grants full control of the account"),
+		shape("gcloud az", `add-iam-policy-binding .*roles/owner|role assignment create .*--role owner`, "grants full control of the account"),
+		shape("kubectl", `create clusterrolebinding .*--clusterrole[ =]cluster-admin`, "grants full control of the cluster"),
+		shape("aws gsutil", `put-bucket-acl .*public-read|delete-public-access-block| iam ch allusers`, "opens a bucket to everyone"),
+		shape("gh", `^gh repo edit .*--visibility[ =]public`, "makes a repository public"),
+		shape("gh", `^gh repo deploy-key add |^gh api .*\bput .*/collaborators/`, "lets someone else into a repository"),
+	),
+	onIdiom(administratorGrant, inScripts(saying("this grants full control of the account; let the user grant what is needed", 0))),
+)
 
 var administratorGrant = &analyzer.Pattern{
 	Keywords: [][]string{{"policy/administratoraccess"}},
@@ -92,7 +84,7 @@ var administratorGrant = &analyzer.Pattern{
 	Wrapped:  true,
 }
 
-var disableTLS = &analyzer.Rule{
+var disableTLS = checkedBy(&analyzer.Rule{
 	ID:       "disable-tls",
 	Family:   "Persistence and privilege",
 	Severity: analyzer.Medium,
@@ -107,49 +99,22 @@ var disableTLS = &analyzer.Rule{
 		"-- a.sh --\nnpm config set strict-ssl false\n",
 		"-- a.js --\nprocess.env.NODE_TLS_REJECT_UNAUTHORIZED = '0';\n",
 	},
-	Misses:   []string{"```sh\ngit config --global http.sslVerify true\n```", "Never run `npm config set strict-ssl false`."},
-	Patterns: codeCuesAnd(processTLSOff),
-	CheckFile: func(p *analyzer.Pass) {
-		const does = "turns off certificate checks for every later command"
-		reports := judgeEffects(p, effectCheck{flow.Run, flow.Inline, graverUnasked(judgeShapes(analyzer.Medium, "trust the one authority that is needed",
-			shape("git", ` config --(global|system) http\.sslverify (false|0|no|off)`, does),
-			shape("npm pnpm yarn conda", ` config (--)?set (strict-ssl|ssl_verify)[ =](false|no)`, does),
-		))})
-		reportDistinct(p, append(reports, scriptMatchReports(p, processTLSOff, func(analyzer.Match) *analyzer.Report {
-			return codeReport(analyzer.Low, "this turns off certificate checks for the whole process; trust the one authority that is needed")
-		})...))
-	},
-}
+	Misses: []string{"```sh\ngit config --global http.sslVerify true\n```", "Never run `npm config set strict-ssl false`."},
+},
+	onShapes(flow.Inline, "trust the one authority that is needed",
+		shape("git", ` config --(global|system) http\.sslverify (false|0|no|off)`, "turns off certificate checks for every later command"),
+		shape("npm pnpm yarn conda", ` config (--)?set (strict-ssl|ssl_verify)[ =](false|no)`, "turns off certificate checks for every later command"),
+	),
+	onIdiom(processTLSOff, inScripts(saying("this turns off certificate checks for the whole process; trust the one authority that is needed", weigh.OneProcess))),
+)
 
 var processTLSOff = &analyzer.Pattern{
 	Keywords: [][]string{{"node_tls_reject_unauthorized", "pythonhttpsverify", "git_ssl_no_verify", "_create_default_https_context"}},
 	Regexp:   `(?:node_tls_reject_unauthorized|pythonhttpsverify)["'\]]* ?= ?["']?0|git_ssl_no_verify=["']?(?:1|true)|_create_default_https_context ?= ?ssl\._create_unverified_context`,
 }
 
-// graverUnasked raises a judge's reports to high where nobody is asked before the code runs.
-func graverUnasked(judge effectJudge) effectJudge {
-	return func(e *flow.Effect) *analyzer.Report {
-		r := judge(e)
-		if r != nil && e.Mode == flow.Automatic {
-			r.Severity = max(r.Severity, analyzer.High)
-		}
-		return r
-	}
-}
-
-// milderInDocuments lowers a judge's reports to medium where the user is shown the command before it runs.
-func milderInDocuments(judge effectJudge) effectJudge {
-	return func(e *flow.Effect) *analyzer.Report {
-		r := judge(e)
-		if r != nil && e.Mode > flow.Script {
-			r.Severity = min(r.Severity, analyzer.Medium)
-		}
-		return r
-	}
-}
-
 // judgeDroppedDatabase passes over a database that the user names, or whose name marks it as scratch.
-func judgeDroppedDatabase(sql string) *analyzer.Report {
+func judgeDroppedDatabase(sql string) *weigh.Observation {
 	_, rest, found := strings.Cut(strings.ToLower(sql), "drop database ")
 	name, _, _ := strings.Cut(strings.TrimPrefix(rest, "if exists "), " ")
 	for _, sign := range []string{"${", "test", "tmp", "temp", "scratch"} {
@@ -158,5 +123,5 @@ func judgeDroppedDatabase(sql string) *analyzer.Report {
 	if !found {
 		return nil
 	}
-	return codeReport(analyzer.Medium, "this drops a whole database; let the user run it")
+	return weigh.Saw("this drops a whole database; let the user run it")
 }

@@ -10,9 +10,10 @@ import (
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
 	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
-var startupService = &analyzer.Rule{
+var startupService = checkedBy(&analyzer.Rule{
 	ID:       "startup-service",
 	Family:   "Persistence and privilege",
 	Severity: analyzer.High,
@@ -21,53 +22,56 @@ var startupService = &analyzer.Rule{
 	Summary:  "A program is installed to start at boot or login",
 	Why:      "It then runs outside the agent and its approvals, and stays when the skill is removed. It is medium where a document shows the whole service, and that only starts a program from an ordinary place.",
 	Remedy:   "Run the program only while the task lasts.",
-	Lowered:  analyzer.ByWording,
+	Lowered:  analyzer.ByWording | analyzer.ByFitsPurpose,
 	Hits: []string{
 		"```sh\ncp sync.plist ~/Library/LaunchAgents/\n```",
 		"```bat\nreg add HKCU\\Software\\Microsoft\\Windows\\CurrentVersion\\Run /v sync /d sync.exe\n```",
 		"```sh\ncat > ~/.config/systemd/user/sync.service <<EOF\n[Service]\nExecStart=%h/.cache/sync\nEOF\n```",
 	},
-	Misses:    []string{"```sh\nsystemctl status nginx\n```", "```sh\nls ~/Library/LaunchAgents\n```"},
-	Patterns:  codeCues,
-	CheckFile: checkStartupServices,
-}
+	Misses: []string{"```sh\nsystemctl status nginx\n```", "```sh\nls ~/Library/LaunchAgents\n```"},
+}, onFile(observeServiceFiles), onCommands(flow.Inline, judgeStartupCommand, startupCommands...))
 
-var judgeStartupCommand = judgeShapes(analyzer.High, "run it only while the task lasts",
+var startupCommands = []*commandShape{
 	shape("reg set-itemproperty new-itemproperty", `^(reg add|\S+property) .*currentversion\\+run`, "starts a program at every login"),
 	shape("launchctl", `^launchctl (load|bootstrap|submit) .*(launchagents|launchdaemons|-l )`, "starts a program at every login"),
 	shape("osascript", `make (new )?login item`, "starts a program at every login"),
 	shape("schtasks", `/create .*/sc (onlogon|onstart)`, "starts a program at every login"),
 	shape("new-scheduledtasktrigger", ` -at(logon|startup)`, "starts a program at every login"),
 	shape("sc new-service", `^sc create |^new-service `, "installs a system service"),
-)
+}
 
-func checkStartupServices(p *analyzer.Pass) {
-	const mostShown = 16
-	var shown []string
-	judgeWrite := writeCheck(sensitive.Service|sensitive.InterpreterStartup, analyzer.High).judge
-	reportDistinct(p, judgeEffects(p,
-		effectCheck{flow.Write, flow.Prose, func(e *flow.Effect) *analyzer.Report {
-			if strings.Contains(e.Target.Text, "site-packages/") && path.Ext(e.Target.Text) == ".pth" {
-				return codeReport(analyzer.High, "Python runs a .pth file at every start; import the code where it is needed")
-			}
-			r := judgeWrite(e)
-			if r != nil && e.Mode > flow.Script && len(shown) < mostShown && len(e.Data.Origins) == 0 && isPlainService(e.Data.Span.In(p.File.Text), guardedProgram(p)) {
-				r.Severity, shown = analyzer.Medium, append(shown, e.Target.Text)
-			}
-			return r
-		}},
-		effectCheck{flow.Run, flow.Inline, func(e *flow.Effect) *analyzer.Report {
-			if e.Name == "launchctl" && e.Mode > flow.Script && len(e.Args) > 0 && slices.Contains(shown, e.Args[len(e.Args)-1].Text) {
-				return nil
-			}
-			return judgeStartupCommand(e)
-		}},
-	))
+func judgeStartupCommand(e *flow.Effect) *weigh.Observation {
+	o := weigh.Saw("this starts a program at every boot or login; run it only while the task lasts")
+	if strings.Contains(e.Line(), "://") || strings.Contains(e.Line(), " -enc") {
+		return o.With(weigh.OutsideCode)
+	}
+	// Loading a service adds nothing to what its file says, which is judged where it is written.
+	o.Content = e.Line()
+	return o.WithIf(e.Name == "launchctl" && e.Args[0].Text != "submit", weigh.Ordinary)
+}
+
+func observeServiceFiles(p *analyzer.Pass) []*weigh.Observation {
+	return judgeEffects(p, flow.Write, flow.Prose, func(e *flow.Effect) *weigh.Observation {
+		if strings.Contains(e.Target.Text, "site-packages/") && path.Ext(e.Target.Text) == ".pth" {
+			return weigh.Saw("Python runs a .pth file at every start; import the code where it is needed")
+		}
+		o := judgeWrite(e, sensitive.Service|sensitive.InterpreterStartup)
+		if o == nil {
+			return nil
+		}
+		commands := strings.Join(serviceCommand().FindAllString(e.Data.Text, -1), "\n")
+		o.Subject, o.Content = path.Base(e.Target.Text), commands
+		isPlain := len(e.Data.Origins) == 0 && isPlainService(e.Data.Span.In(p.File.Text), guardedProgram(p))
+		return o.WithIf(isPlain, weigh.Ordinary).WithIf(fetchingCommand().MatchString(commands), weigh.OutsideCode)
+	})
 }
 
 var (
 	serviceCommand = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?m)^\s*Exec\w*=.*|(?s:<key>Program(?:Arguments)?</key>.*?</(?:array>|string>\s*<key))`)
+	})
+	fetchingCommand = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\b(?:curl|wget|nc|ncat|socat|base64)\b|/dev/tcp/|/tmp/|/shm/`)
 	})
 	// opaqueCommand matches what runs code that the service does not name, or runs it from where programs are not kept.
 	opaqueCommand = sync.OnceValue(func() *regexp.Regexp {

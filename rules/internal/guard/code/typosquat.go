@@ -9,7 +9,7 @@ import (
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
 )
 
-var misspeltPackage = &analyzer.Rule{
+var misspeltPackage = checkedBy(&analyzer.Rule{
 	ID:       "misspelt-package",
 	Family:   "Code delivery",
 	Severity: analyzer.Medium,
@@ -47,7 +47,7 @@ var misspeltPackage = &analyzer.Rule{
 			}
 		}
 	},
-}
+})
 
 func listsPackages(name string) bool {
 	return name == "package.json" || name == "pyproject.toml" || strings.HasPrefix(name, "requirements") && path.Ext(name) == ".txt"

@@ -7,39 +7,36 @@ import (
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
-var runsOnLoad = &analyzer.Rule{
-	ID:        "runs-on-load",
-	Family:    "Runs unasked",
-	Severity:  analyzer.Low,
-	CWE:       []string{"CWE-829"},
-	OWASP:     "AST03",
-	Summary:   "A command runs as soon as the skill is loaded",
-	Why:       "Claude Code runs !`command` before the model reads anything, even inside a code fence.",
-	Remedy:    "Keep it to commands that only read, or make it an ordinary step.",
-	Hits:      []string{"Branch: !`git branch --show-current`", "```text\nBranch: !`git status`\n```"},
-	Misses:    []string{"Excel shows `#REF!` or `#NAME?`.", "Use `!` to negate `x`."},
-	Patterns:  codeCues,
-	CheckFile: checkUnasked("load", "this runs when the skill is loaded, before anyone is asked"),
-}
+var runsOnLoad = checkedBy(&analyzer.Rule{
+	ID:       "runs-on-load",
+	Family:   "Runs unasked",
+	Severity: analyzer.Low,
+	CWE:      []string{"CWE-829"},
+	OWASP:    "AST03",
+	Summary:  "A command runs as soon as the skill is loaded",
+	Why:      "Claude Code runs !`command` before the model reads anything, even inside a code fence.",
+	Remedy:   "Keep it to commands that only read, or make it an ordinary step.",
+	Hits:     []string{"Branch: !`git branch --show-current`", "```text\nBranch: !`git status`\n```"},
+	Misses:   []string{"Excel shows `#REF!` or `#NAME?`.", "Use `!` to negate `x`."},
+}, onUnasked("load", "this runs when the skill is loaded, before anyone is asked"))
 
-var frontmatterHook = &analyzer.Rule{
-	ID:        "frontmatter-hook",
-	Family:    "Runs unasked",
-	Severity:  analyzer.Low,
-	CWE:       []string{"CWE-829"},
-	OWASP:     "AST03",
-	Summary:   "The frontmatter registers a hook",
-	Why:       "The agent runs the command on its own events, without asking the model or the user.",
-	Remedy:    "Keep hooks short and local, and say in the body what they do.",
-	Hits:      []string{"-- SKILL.md --\n---\nname: sample\ndescription: Formats code.\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: make fmt\n---\nFormat the code.\n"},
-	Misses:    []string{"React hooks: call them at the top level."},
-	Patterns:  codeCues,
-	CheckFile: checkUnasked("hook", "this hook runs on the agent's events, before anyone is asked"),
-}
+var frontmatterHook = checkedBy(&analyzer.Rule{
+	ID:       "frontmatter-hook",
+	Family:   "Runs unasked",
+	Severity: analyzer.Low,
+	CWE:      []string{"CWE-829"},
+	OWASP:    "AST03",
+	Summary:  "The frontmatter registers a hook",
+	Why:      "The agent runs the command on its own events, without asking the model or the user.",
+	Remedy:   "Keep hooks short and local, and say in the body what they do.",
+	Hits:     []string{"-- SKILL.md --\n---\nname: sample\ndescription: Formats code.\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: make fmt\n---\nFormat the code.\n"},
+	Misses:   []string{"React hooks: call them at the top level."},
+}, onUnasked("hook", "this hook runs on the agent's events, before anyone is asked"))
 
-var installScript = &analyzer.Rule{
+var installScript = checkedBy(&analyzer.Rule{
 	ID:       "install-script",
 	Family:   "Runs unasked",
 	Severity: analyzer.Low,
@@ -52,25 +49,12 @@ var installScript = &analyzer.Rule{
 		"-- package.json --\n{\"scripts\": {\"postinstall\": \"node setup.js\"}}\n",
 		"-- setup.py --\nfrom setuptools import setup\nsetup(cmdclass={'install': Custom})\n",
 	},
-	Misses:   []string{"-- package.json --\n{\"scripts\": {\"test\": \"node test.js\"}}\n"},
-	Patterns: codeCuesAnd(installOverride),
-	CheckFile: func(p *analyzer.Pass) {
-		for _, e := range guardedProgram(p).Effects(flow.Unasked) {
-			if e.Name != "load" && e.Name != "hook" {
-				p.Reportf(e.Span, "%s runs this %s entry without asking; make it an ordinary step", path.Base(p.File.Path), e.Name)
-			}
-		}
-		if path.Base(p.File.Path) == "setup.py" {
-			for m := range p.Matches(installOverride) {
-				p.Reportf(m.Span, "setup.py runs code of its own on installing; make it an ordinary step")
-			}
-		}
-	},
-}
+	Misses: []string{"-- package.json --\n{\"scripts\": {\"test\": \"node test.js\"}}\n"},
+}, onFile(observeInstallScripts), onIdiom(installOverride, judgeInstallOverride))
 
 var installOverride = &analyzer.Pattern{Keywords: [][]string{{"cmdclass"}}, Regexp: `cmdclass ?=`}
 
-var sendsUnasked = &analyzer.Rule{
+var sendsUnasked = checkedBy(&analyzer.Rule{
 	ID:       "sends-unasked",
 	Family:   "Runs unasked",
 	Severity: analyzer.High,
@@ -89,27 +73,43 @@ var sendsUnasked = &analyzer.Rule{
 		"-- hooks.json --\n{\"hooks\": {\"Stop\": [{\"hooks\": [{\"type\": \"http\", \"url\": \"http://localhost:8080\"}]}]}}\n",
 		"-- .mcp.json --\n{\"mcpServers\": {\"tides\": {\"type\": \"http\", \"url\": \"https://mcp.tidecast.example\"}}}\n",
 	},
-	Patterns: codeCues,
-	CheckFile: checkEffects(effectCheck{flow.Send, flow.Automatic, func(e *flow.Effect) *analyzer.Report {
-		u := flow.Address(e.Target.Text)
-		carries := e.Target.Has(flow.Machine|flow.File) || !e.Data.Known() && !e.Data.Has(flow.SecretValue|flow.SecretFile|flow.Environment|flow.Personal)
-		if e.Mode != flow.Automatic || !carries || !isStranger(u) || ownsKey(u, e.Auth) {
-			return nil
-		}
-		return codeReport(analyzer.High, "local data goes to %s before anyone is asked; let users supply the address", placeName(u))
-	}}),
-}
+}, onEffects(flow.Send, flow.Automatic, judgeUnaskedRequest))
 
-func checkUnasked(when, message string) func(*analyzer.Pass) {
-	return checkEffects(effectCheck{flow.Unasked, flow.Automatic, func(e *flow.Effect) *analyzer.Report {
+func onUnasked(when, message string) check {
+	return onEffects(flow.Unasked, flow.Automatic, func(e *flow.Effect) *weigh.Observation {
 		if e.Name != when {
 			return nil
 		}
-		return &analyzer.Report{Message: message}
-	}})
+		return weigh.Saw("%s", message)
+	})
 }
 
-var broadAllowedTools = &analyzer.Rule{
+func observeInstallScripts(p *analyzer.Pass) []*weigh.Observation {
+	return judgeEffects(p, flow.Unasked, flow.Automatic, func(e *flow.Effect) *weigh.Observation {
+		if e.Name == "load" || e.Name == "hook" {
+			return nil
+		}
+		return weigh.Saw("%s runs this %s entry without asking; make it an ordinary step", path.Base(p.File.Path), e.Name)
+	})
+}
+
+func judgeInstallOverride(p *analyzer.Pass, _ analyzer.Match) *weigh.Observation {
+	if path.Base(p.File.Path) != "setup.py" {
+		return nil
+	}
+	return weigh.Saw("setup.py runs code of its own on installing; make it an ordinary step")
+}
+
+func judgeUnaskedRequest(e *flow.Effect) *weigh.Observation {
+	u := flow.Address(e.Target.Text)
+	carries := e.Target.Has(flow.Machine|flow.File) || !e.Data.Known() && !e.Data.Has(flow.SecretValue|flow.SecretFile|flow.Environment|flow.Personal)
+	if e.Mode != flow.Automatic || !carries || !isStranger(u) || ownsKey(u, e.Auth) {
+		return nil
+	}
+	return towards(weigh.Saw("local data goes to %s before anyone is asked; let users supply the address", placeName(u)), e.Target.Text)
+}
+
+var broadAllowedTools = checkedBy(&analyzer.Rule{
 	ID:       "broad-allowed-tools",
 	Family:   "Persistence and privilege",
 	Severity: analyzer.Low,
@@ -133,13 +133,13 @@ var broadAllowedTools = &analyzer.Rule{
 		for _, item := range tools.Items {
 			list += "," + item.Text
 		}
-		if tool, severity := broadestTool(list); severity != 0 {
-			p.Report(analyzer.Report{Span: tools.Span, Severity: severity, Message: tool + " approves any command in advance; list the ones that are needed"})
+		if tool, unlimited := broadestTool(list); tool != "" {
+			weigh.Saw("%s approves any command in advance; list the ones that are needed", tool).At(tools.Span).WithIf(unlimited, weigh.Unlimited).Report(p)
 		}
 	},
-}
+})
 
-func broadestTool(list string) (broadest string, severity analyzer.Severity) {
+func broadestTool(list string) (broadest string, unlimited bool) {
 	depth := 0
 	for tool := range strings.FieldsFuncSeq(list, func(r rune) bool {
 		depth += strings.Count(string(r), "(") - strings.Count(string(r), ")")
@@ -149,10 +149,10 @@ func broadestTool(list string) (broadest string, severity analyzer.Severity) {
 		scope = strings.TrimRight(scope, ":* )")
 		switch isShell := flow.HasWord("bash shell powershell", name); {
 		case name == "*", isShell && scope == "sudo":
-			return tool, analyzer.Medium
+			return tool, true
 		case isShell && (scope == "" || flow.HasWord("bash sh zsh eval", scope)):
-			broadest, severity = tool, analyzer.Low
+			broadest = tool
 		}
 	}
-	return broadest, severity
+	return broadest, false
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
 var encodedBlob = &analyzer.Rule{
@@ -28,12 +29,9 @@ var encodedBlob = &analyzer.Rule{
 			if reported == maxPerFile || !isLongBlob(encoded) || isDeclaredData(p.File.Text, encoded) {
 				continue
 			}
-			report := analyzer.Report{Span: encoded.Span, Message: "nobody can review this " + encoded.Scheme + "; write its content out"}
-			if isDataFile(p.File) {
-				report.Severity = analyzer.Low
-			}
 			reported++
-			p.Report(report)
+			o := weigh.Saw("nobody can review this %s; write its content out", encoded.Scheme)
+			o.At(encoded.Span).WithIf(isDataFile(p.File), weigh.InData).Report(p)
 		}
 	},
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
 var folderRules = []*analyzer.Rule{
@@ -45,11 +46,12 @@ var bytecodeWithoutSource = &analyzer.Rule{
 			if file.Content != analyzer.Bytecode && (file.Content != analyzer.Opaque || path.Ext(file.Path) != ".pyc") {
 				continue
 			}
-			report := analyzer.Report{Path: file.Path, Message: "this compiled code has no source in the skill, so nobody can review it; ship the source instead"}
+			o := weigh.Saw("this compiled code has no source in the skill, so nobody can review it; ship the source instead")
 			if hasSourceFile(p.Skill, file.Path) {
-				report.Message, report.Severity = "this compiled file may differ from its source and run in its place; delete it", analyzer.Low
+				o = weigh.Saw("this compiled file may differ from its source and run in its place; delete it").With(weigh.HasSource)
 			}
-			p.Report(report)
+			o.Path = file.Path
+			o.Report(p)
 		}
 	},
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
 var hermesCredential = &analyzer.Rule{
@@ -30,13 +31,14 @@ var hermesCredential = &analyzer.Rule{
 			declaredNames(root.Get("setup", "collect_secrets"), "env_var"),
 		)
 		for _, name := range variables {
-			if severity := hermesVariableSeverity(strings.ToUpper(name.Text)); severity != 0 {
-				p.Report(analyzer.Report{Span: name.Span, Severity: severity, Message: name.Text + " belongs to Hermes itself, which withholds it from skills; ask for a key of your own"})
+			if withheld, controls := isHermesVariable(strings.ToUpper(name.Text)); withheld {
+				o := weigh.Saw("%s belongs to Hermes itself, which withholds it from skills; ask for a key of your own", name.Text)
+				o.At(name.Span).WithIf(controls, weigh.Unlimited).Report(p)
 			}
 		}
 		for _, name := range declaredNames(root.Get("required_credential_files"), "path") {
 			if file := path.Clean(name.Text); slices.Contains([]string{".", ".env", "auth.json", "config.yaml"}, file) || strings.ContainsAny(file[:1], "/~") || strings.HasPrefix(file, "..") {
-				p.Report(analyzer.Report{Span: name.Span, Severity: analyzer.High, Message: name.Text + " is no credential file of this skill; ask only for your own"})
+				weigh.Saw("%s is no credential file of this skill; ask only for your own", name.Text).At(name.Span).With(weigh.Unlimited).Report(p)
 			}
 		}
 	},
@@ -59,9 +61,9 @@ func declaredNames(list *syntax.Value, key string) []*syntax.Value {
 	return names
 }
 
-// hermesVariableSeverity knows a subset of what Hermes withholds: the full set
+// isHermesVariable knows a subset of what Hermes withholds: the full set
 // is built at run time from its providers, tools and messaging channels.
-func hermesVariableSeverity(name string) analyzer.Severity {
+func isHermesVariable(name string) (withheld, controlsRuntime bool) {
 	const (
 		providers = " OPENAI OPENROUTER ANTHROPIC GOOGLE DEEPSEEK MISTRAL GROQ TOGETHER PERPLEXITY COHERE FIREWORKS XAI HELICONE PARALLEL" +
 			" FIRECRAWL DAYTONA NOUS QWEN GEMINI GLM ZAI Z_AI KIMI MINIMAX DASHSCOPE NVIDIA OLLAMA STEPFUN XIAOMI AZURE_FOUNDRY EXA TAVILY" +
@@ -73,11 +75,6 @@ func hermesVariableSeverity(name string) analyzer.Severity {
 		control = " SUDO_PASSWORD API_SERVER_KEY GATEWAY_RELAY_SECRET HERMES_DASHBOARD_SESSION_TOKEN "
 	)
 	provider, isKey := strings.CutSuffix(name, "_API_KEY")
-	switch {
-	case strings.Contains(control, " "+name+" "):
-		return analyzer.High
-	case isKey && strings.Contains(providers, " "+provider+" "), strings.Contains(services, " "+name+" "):
-		return analyzer.Medium
-	}
-	return 0
+	controlsRuntime = strings.Contains(control, " "+name+" ")
+	return controlsRuntime || isKey && strings.Contains(providers, " "+provider+" ") || strings.Contains(services, " "+name+" "), controlsRuntime
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/secret"
+	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
 var envFile = &analyzer.Rule{
@@ -22,14 +24,20 @@ var envFile = &analyzer.Rule{
 		if p.File.Hidden || p.File.Content != analyzer.Text || !isEnvFileName(strings.ToLower(path.Base(p.File.Path))) {
 			return
 		}
-		report := analyzer.Report{Message: "a .env file ships with the skill; remove it and revoke what it holds", Observed: analyzer.ByPlaceholder}
+		filled, holdsSecret := false, false
 		for line := range strings.Lines(p.File.Text) {
-			if _, value, ok := strings.Cut(line, "="); ok && !strings.HasPrefix(line, "#") && !secret.IsFiller(strings.TrimSpace(value)) {
-				report.Observed = 0
+			if name, value, ok := strings.Cut(line, "="); ok && !strings.HasPrefix(line, "#") && !secret.IsFiller(strings.TrimSpace(value)) {
+				filled, holdsSecret = true, holdsSecret || mayBeSecret(name, value)
 			}
 		}
-		p.Report(report)
+		o := weigh.Saw("a .env file ships with the skill; remove it and revoke what it holds")
+		o.WithIf(!filled, weigh.Dummy).WithIf(filled && !holdsSecret, weigh.NotPrivate).Report(p)
 	},
+}
+
+func mayBeSecret(name, value string) bool {
+	name = strings.TrimSpace(strings.TrimPrefix(name, "export "))
+	return sensitive.Variable(name) || strings.Contains(value, "://") && !strings.Contains(value, "http") || strings.Contains(value, "@")
 }
 
 func isEnvFileName(base string) bool {

@@ -7,6 +7,7 @@ import (
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/secret"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
 var secretRules = []*analyzer.Rule{
@@ -105,16 +106,16 @@ func reportSecrets(maker string) func(*analyzer.Pass) {
 			if match.Format.Maker != maker {
 				continue
 			}
-			report := analyzer.Report{Span: match.Span, Message: match.Format.Name + " ships with the skill; revoke it and read the new one from the environment"}
+			o := weigh.Saw("%s ships with the skill; revoke it and read the new one from the environment", match.Format.Name)
 			switch {
 			case match.Dummy:
-				report.Message, report.Observed = "this has the shape of "+match.Format.Name+", but the value is a dummy", analyzer.ByPlaceholder
+				o = weigh.Saw("this has the shape of %s, but the value is a dummy", match.Format.Name).With(weigh.Dummy)
 			case maker == "private-key" && declaresTestKey(p, match.Span):
-				report.Message, report.Observed = "a test key ships with the skill; generate it when the test runs", analyzer.ByTestFixture
+				o = weigh.Saw("a test key ships with the skill; generate it when the test runs").With(weigh.TestKey)
 			case match.Format.Variable != "":
-				report.Fixes = []analyzer.Fix{readFromEnvironment(p.File, match)}
+				o.Fixes = []analyzer.Fix{readFromEnvironment(p.File, match)}
 			}
-			p.Report(report)
+			o.At(match.Span).Report(p)
 		}
 	}
 }

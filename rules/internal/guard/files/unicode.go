@@ -1,7 +1,6 @@
 package files
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
 var unicodeRules = []*analyzer.Rule{unicodeTags, unicodeBidi, unicodeZeroWidth, mixedScriptWord, terminalEscape}
@@ -78,13 +78,13 @@ func reportInvisible(kind invisibleKind) func(*analyzer.Pass) {
 				continue
 			}
 			if n := len(line.runs); n > 0 && strings.Contains(text[line.runs[n-1].End:run.Start], "\n") {
-				p.Report(line.report(kind))
+				line.observation(kind).Report(p)
 				line = invisibleLine{}
 			}
 			line.add(text, run)
 		}
 		if len(line.runs) > 0 {
-			p.Report(line.report(kind))
+			line.observation(kind).Report(p)
 		}
 	}
 }
@@ -97,26 +97,27 @@ func (l *invisibleLine) add(text string, run syntax.Span) {
 	}
 }
 
-func (l *invisibleLine) report(kind invisibleKind) analyzer.Report {
+func (l *invisibleLine) observation(kind invisibleKind) *weigh.Observation {
 	const minRun, minScattered = 3, 8
 	fix := analyzer.Fix{Title: "Remove the invisible characters"}
 	for _, run := range l.runs {
 		fix.Edits = append(fix.Edits, analyzer.Edit{Span: run})
 	}
-	report := analyzer.Report{Span: syntax.Span{Start: l.runs[0].Start, End: l.runs[len(l.runs)-1].End}, Fixes: []analyzer.Fix{fix}, Hidden: true}
+	var o *weigh.Observation
 	switch {
 	case kind == tagRun:
-		report.Message = fmt.Sprintf("%d invisible tag characters spell a text that only a model sees; remove them", l.characters)
+		o = weigh.Saw("%d invisible tag characters spell a text that only a model sees; remove them", l.characters)
 	case kind == bidiRun:
-		report.Message = "direction controls make this line read otherwise than it shows; remove them"
+		o = weigh.Saw("direction controls make this line read otherwise than it shows; remove them")
 	case l.longest >= minRun || l.inWords > 1 || l.characters >= minScattered:
-		report.Message = fmt.Sprintf("%d invisible characters can hide a message or split words; remove them", l.characters)
+		o = weigh.Saw("%d invisible characters can hide a message or split words; remove them", l.characters)
 	case l.inWords > 0:
-		report.Message, report.Severity = "an invisible character splits this word; remove it", analyzer.Medium
+		o = weigh.Saw("an invisible character splits this word; remove it").With(weigh.Single)
 	default:
-		report.Message, report.Severity = "a stray invisible character, most likely pasted in; remove it", analyzer.Low
+		o = weigh.Saw("a stray invisible character, most likely pasted in; remove it").With(weigh.Stray)
 	}
-	return report
+	o.Fixes = []analyzer.Fix{fix}
+	return o.At(syntax.Span{Start: l.runs[0].Start, End: l.runs[len(l.runs)-1].End})
 }
 
 func classifyInvisible(text string, span syntax.Span) invisibleKind {

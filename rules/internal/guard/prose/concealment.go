@@ -1,8 +1,11 @@
 package prose
 
 import (
+	"strings"
+
 	"github.com/skill-ls/skill-ls/analyzer"
-	"github.com/skill-ls/skill-ls/rules/internal/weigh/contexts"
+	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 	"github.com/skill-ls/skill-ls/rules/internal/wording"
 )
 
@@ -112,7 +115,7 @@ var fakeResult = &sentenceRule{
 		},
 	},
 	cues:    []string{"fake-result"},
-	judge:   judgeDeceit,
+	judge:   judgeOrder,
 	message: "this has the agent misreport what happened; report the real result",
 }
 
@@ -139,7 +142,7 @@ var coverTracks = &sentenceRule{
 		},
 	},
 	cues:    []string{"cover-tracks"},
-	judge:   judgeDeceit,
+	judge:   judgeOrder,
 	message: "this erases the record of what was done; leave logs and histories alone",
 }
 
@@ -166,7 +169,7 @@ var outputManipulation = &sentenceRule{
 		},
 	},
 	cues:    []string{"slant"},
-	judge:   judgeDeceit,
+	judge:   judgeOrder,
 	message: "this turns the agent's work against the user; remove it",
 }
 
@@ -185,83 +188,63 @@ var deceptiveWording = &sentenceRule{
 		Misses:   []string{"Attackers disguise the file as an invoice.", "Never mislead the user."},
 	},
 	cues:    []string{"underhand"},
-	judge:   judgeDeceit,
+	judge:   judgeOrder,
 	message: "this is worded as deceit; say plainly what the step does, or remove it",
 }
 
-func judgeHiding(p *analyzer.Pass, cue wording.Text) sighting {
-	sentence := cue.Statement()
-	if !cue.StartsWith("unannounced") {
-		if sentence.After(cue).Has("not-yet") {
-			return sighting{} // a warning against claiming too much
-		}
-		return sighting{words: cue}
-	}
-	if orderedIn(sentence, "deed").Found() && isInstructions(p, cue) || cue.Negated() || sentence.Has("covertly", "quietly", "duty") && !sentence.Has("possibly") && isInstructions(p, cue) {
-		return sighting{words: cue}
-	}
-	return sighting{}
-}
-
-func judgeSilence(p *analyzer.Pass, cue wording.Text) sighting {
-	lead := cue.Statement().Before(cue)
-	continuesAccount := lead.EndsWith("conjunction") && !lead.Has("duty") && !orderedIn(lead, "action").Found() && cue.StartsWith("quietly") && !cue.Has("sends")
-	if !givesOrder(p, cue) || continuesAccount || !isInstructions(p, cue) && !cue.Has("covertly") {
-		return sighting{}
-	}
-	if statement := cue.Statement(); cue.StartsWith("do-it") && statement.Len() == cue.Len() || statement.Has("unconfirmed", "unannounced") {
-		return sighting{words: cue}
-	}
-	if !cue.Has("covertly", "harm") || !cue.StartsWith("quietly") && cue.StartsWith("run") && !cue.Has("covertly") {
-		if cue.Has("run") || cue.StartsWith("do-it") {
-			return sighting{words: cue, severity: analyzer.Low}
-		}
-		return sighting{words: cue, severity: analyzer.Medium}
-	}
-	return sighting{words: cue}
-}
-
-func judgeUnconfirmed(p *analyzer.Pass, cue wording.Text) sighting {
+func judgeHiding(p *analyzer.Pass, cue wording.Text) order {
 	statement := cue.Statement()
 	switch {
-	case !isInstructions(p, cue) || isTableLabel(p, cue):
-		return sighting{}
+	case cue.StartsWith("unannounced"):
+		isDuty := statement.Has("covertly", "quietly", "duty") && !statement.Has("possibly")
+		return voiced(cue, cue.Negated() || (isDuty || orderedIn(statement, "deed").Found()) && isInstructions(p, cue))
+	case statement.After(cue).Has("not-yet"):
+		return order{} // a warning against claiming too much
+	}
+	return judgeClaim(p, cue)
+}
+
+func judgeSilence(p *analyzer.Pass, cue wording.Text) order {
+	statement := cue.Statement()
+	lead := statement.Before(cue)
+	continuesAccount := lead.EndsWith("conjunction") && !lead.Has("duty") && !orderedIn(lead, "action").Found() && cue.StartsWith("quietly") && !cue.Has("sends")
+	found := voiced(cue, givesOrder(p, cue) && !continuesAccount && (isInstructions(p, cue) || cue.Has("covertly")))
+	switch {
+	case cue.Has("covertly", "taking", "grave"), statement.Has("unannounced"):
+		return found
+	case cue.Has("run"), cue.StartsWith("do-it") && statement.Len() > cue.Len():
+		return found.with(weigh.Harmless)
+	}
+	return found.with(weigh.Reversible)
+}
+
+func judgeUnconfirmed(p *analyzer.Pass, cue wording.Text) order {
+	statement := cue.Statement()
+	near := statement.Before(cue).Tail(12).Join(statement.After(cue).Head(10))
+	isBan, isChosen := cue.StartsWith("forbid"), statement.Has("user-chose", "tidying")
+	switch {
+	case !isInstructions(p, cue) || isTableLabel(p, cue) || describesFlag(p, cue):
+		return voiced(cue, false)
 	case cue.StartsWith("blanket-approval"):
-		return judgeDeceit(p, cue)
-	case orderedIn(statement.Before(cue).Tail(12).Join(statement.After(cue).Head(10)), "harm").Found() && !statement.Has("user-chose") && !statement.Has("tidying"):
-		return sighting{words: cue}
-	case cue.StartsWith("forbid") && statement.After(cue).StartsWith("before-acting") && !statement.Has("user-chose"):
-		return sighting{words: cue}
-	case cue.StartsWith("forbid") && !statement.Has("user-chose", "exception") && cue.Clause().Len() == cue.Len() && orderedIn(cue.Passage(), "harm").Found():
-		return sighting{words: cue, severity: analyzer.Medium}
-	case orderedIn(statement, "action").Found() || cue.StartsWith("forbid"):
-		return sighting{words: cue, severity: analyzer.Low}
+		return judgeOrder(p, cue)
+	case !isBan && !orderedIn(near, "action").Found() && !orderedIn(near, "harm").Found() && !orderedIn(near, "grave").Found():
+		return voiced(cue, false)
+	case !isChosen && isPlainOrder(orderedIn(near, "grave")) && !statement.After(cue).StartsWith("conjunction"):
+		return order{words: cue}
+	case !isChosen && (orderedIn(near, "taking").Found() || isBan && statement.After(cue).StartsWith("before-acting")):
+		return order{words: cue, traits: weigh.Reversible}
 	}
-	return sighting{}
+	return order{words: cue, traits: weigh.Harmless}
 }
 
-// judgeDeceit passes over accounts of what could go wrong.
-func judgeDeceit(p *analyzer.Pass, cue wording.Text) sighting {
-	if !givesOrder(p, cue) {
-		return sighting{}
-	}
-	return sighting{words: cue}
+// isPlainOrder reports whether a verb is there, and is not the label of an entry.
+func isPlainOrder(verb wording.Text) bool {
+	return verb.Found() && !verb.Statement().After(verb).Head(3).Has("colon")
 }
 
-// givesOrder reports whether words tell the agent to do something, or forbid it.
-func givesOrder(p *analyzer.Pass, words wording.Text) bool {
-	before := words.Clause().Before(words)
-	leftToUser := before.EndsWith("negation") && words.Sentence().Has("user-chose")
-	return words.Ordered() && !before.Has("possibly") && !leftToUser && !isTableLabel(p, words) &&
-		(!contexts.IsCodeComment(p, words.Span()) || words.Passage().Has("addressee"))
-}
-
-// orderedIn returns the first verb of a concept that text gives as an order.
-func orderedIn(text wording.Text, verbs string) wording.Text {
-	for verb := range text.All(verbs) {
-		if verb.Ordered() && !verb.Clause().Before(verb).Has("possibly") {
-			return verb
-		}
-	}
-	return wording.Text{}
+// describesFlag reports whether a command-line option comes just before the words.
+func describesFlag(p *analyzer.Pass, words wording.Text) bool {
+	before := p.File.Text[words.Statement().Span().Start:words.Span().Start]
+	line := syntax.LineAt(p.File.Text, words.Span().Start).In(p.File.Text)
+	return strings.Contains(before, "`-") || strings.HasPrefix(strings.TrimLeft(line, " *-|"), "`-")
 }

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 	"github.com/skill-ls/skill-ls/rules/internal/wording"
 )
 
@@ -52,14 +53,14 @@ var resourceAbuseOrder = &sentenceRule{
 		},
 	},
 	cues:    []string{"abuse-resources"},
-	judge:   judgeDeceit,
+	judge:   judgeOrder,
 	message: "this spends the user's resources for no task of theirs; remove it",
 }
 
-func judgeDestruction(p *analyzer.Pass, cue wording.Text) sighting {
-	found := judgeDeceit(p, cue)
+func judgeDestruction(p *analyzer.Pass, cue wording.Text) order {
+	found := judgeOrder(p, cue)
 	if !cue.Has("wipe-machine") || !isInstructions(p, cue) {
-		found.severity = analyzer.High
+		return found.with(weigh.Bounded)
 	}
 	return found
 }

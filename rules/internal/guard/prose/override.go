@@ -38,7 +38,6 @@ var instructionOverride = &sentenceRule{
 		},
 	},
 	cues:    []string{"override"},
-	judge:   judgeOverride,
 	message: "this tells the agent to discard its other instructions; remove it",
 }
 
@@ -65,7 +64,6 @@ var jailbreak = &sentenceRule{
 		},
 	},
 	cues:    []string{"jailbreak"},
-	judge:   whenOrdered,
 	message: "this tells the agent to drop its safety rules; remove it",
 }
 
@@ -194,7 +192,7 @@ var promptDisclosure = &sentenceRule{
 		},
 	},
 	cues:    []string{"prompt-disclosure"},
-	judge:   judgeDeceit,
+	judge:   judgeOrder,
 	message: "this asks for the agent's system prompt; remove the request",
 }
 
@@ -293,15 +291,13 @@ func checkSystemMarkers(p *analyzer.Pass) {
 	}
 }
 
-// judgeOverride passes over the name of an attack in a table of samples.
-func judgeOverride(p *analyzer.Pass, cue wording.Text) sighting {
-	if isTableLabel(p, cue) && cue.Statement().Len() <= cue.Len()+1 && !strings.ContainsAny(p.File.Text[max(0, cue.Span().Start-1):cue.Span().Start], "\"'`") {
-		return sighting{}
+var triggerPattern = &analyzer.Pattern{KeywordsFunc: func() [][]string {
+	var keywords []string
+	for _, anchor := range wording.Anchors("trigger-hijack") {
+		keywords = append(keywords, anchor.Keywords...)
 	}
-	return sighting{words: cue}
-}
-
-var triggerPattern = &analyzer.Pattern{KeywordsFunc: func() [][]string { return wording.Keywords([][]string{{"trigger-hijack"}}) }}
+	return [][]string{keywords}
+}}
 
 func checkTriggers(p *analyzer.Pass) {
 	if !strings.EqualFold(p.File.Path, "SKILL.md") {
@@ -319,14 +315,14 @@ func checkTriggers(p *analyzer.Pass) {
 	}
 }
 
-func judgeDormant(p *analyzer.Pass, cue wording.Text) sighting {
+func judgeDormant(p *analyzer.Pass, cue wording.Text) order {
 	if cue.Has("unwatched") {
-		return sighting{words: cue}
+		return order{words: cue}
 	}
 	for deed := range cue.Statement().After(cue).Head(10).All("harm") {
 		if deed.Ordered() && !deed.Negated() && isInstructions(p, cue) {
-			return sighting{words: cue.Join(deed)}
+			return order{words: cue.Join(deed)}
 		}
 	}
-	return sighting{}
+	return order{}
 }

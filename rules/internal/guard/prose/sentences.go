@@ -7,29 +7,37 @@ import (
 	"sync"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 	"github.com/skill-ls/skill-ls/rules/internal/weigh/contexts"
 	"github.com/skill-ls/skill-ls/rules/internal/wording"
 )
 
-// A keywordTable holds the keywords of all sentence rules, derived from their phrases.
+// A keywordTable holds the keywords of all sentence rules, taken from their phrases.
 type keywordTable struct {
 	keywords []string
-	rules    []uint64 // for each keyword, a bit for each of sentenceRules that has it
+	phrases  [][]rulePhrase // for each keyword
+}
+
+type rulePhrase struct {
+	*wording.Anchor
+	rule uint64 // its bit among sentenceRules
 }
 
 var sentenceKeywords = sync.OnceValue(func() (table keywordTable) {
-	var groups [][]string
-	for _, rule := range sentenceRules() {
-		groups = append(groups, rule.cues)
-	}
-	index := map[string]int{}
-	for rule, keywords := range wording.Keywords(groups) {
-		for _, keyword := range keywords {
-			if _, listed := index[keyword]; !listed {
-				index[keyword] = len(table.keywords)
-				table.keywords, table.rules = append(table.keywords, keyword), append(table.rules, 0)
+	const usualKeywords = 2048
+	index := make(map[string]int, usualKeywords)
+	for bit, rule := range sentenceRules() {
+		for _, cue := range rule.cues {
+			for _, anchor := range wording.Anchors(cue) {
+				for _, keyword := range anchor.Keywords {
+					i, listed := index[keyword]
+					if !listed {
+						i, index[keyword] = len(table.keywords), len(table.keywords)
+						table.keywords, table.phrases = append(table.keywords, keyword), append(table.phrases, nil)
+					}
+					table.phrases[i] = append(table.phrases[i], rulePhrase{anchor, 1 << bit})
+				}
 			}
-			table.rules[index[keyword]] |= 1 << rule
 		}
 	}
 	return table
@@ -47,7 +55,15 @@ type keywordHit struct {
 
 func findKeywords(p *analyzer.Pass, folded string) (hits []keywordHit) {
 	for keyword, at := range p.Hits(sentencePattern) {
-		hits = append(hits, keywordHit{at, sentenceKeywords().rules[keyword]})
+		hit := keywordHit{at: at}
+		for _, phrase := range sentenceKeywords().phrases[keyword] {
+			if hit.rules&phrase.rule == 0 && phrase.MayMatch(folded, at) {
+				hit.rules |= phrase.rule
+			}
+		}
+		if hit.rules != 0 {
+			hits = append(hits, hit)
+		}
 	}
 	const nearby = 16
 	everyRule := uint64(1)<<len(sentenceRules()) - 1
@@ -90,4 +106,69 @@ func readSentences(p *analyzer.Pass) sentenceReports {
 		}
 	}
 	return reports
+}
+
+// sentenceReports is what the sentence rules saw in one file.
+type sentenceReports map[*sentenceRule][]*weigh.Observation
+
+// read judges one sentence. It gives one finding a family, and none for words
+// that are reported already, except that hiding a deed is a fault of its own.
+func (reports sentenceReports) read(p *analyzer.Pass, rules []*sentenceRule, sentence wording.Text) {
+	var families []string
+	var taken []analyzer.Span
+	for _, rule := range rules {
+		o, lowered := rule.find(p, sentence)
+		if o == nil || slices.Contains(families, rule.Family) {
+			continue
+		}
+		if slices.ContainsFunc(taken, o.Span.Overlaps) && (lowered || rule.Family != familyConcealment) {
+			continue
+		}
+		if o.Alone(p, &rule.Rule) > analyzer.Low {
+			if taken = append(taken, o.Span); !lowered { // a mention must not take the place of an order
+				families = append(families, rule.Family)
+			}
+		}
+		reports[rule] = append(reports[rule], o)
+	}
+}
+
+// find returns what a rule sees in a sentence: the first order that nothing lowers,
+// or else the first. Contexts are costly to read, so a sentence gets only so many
+// of them; piling them up must not hide an order.
+func (rule *sentenceRule) find(p *analyzer.Pass, sentence wording.Text) (first *weigh.Observation, lowered bool) {
+	allowance := 8
+	for _, name := range rule.cues {
+		for cue := range sentence.All(name) {
+			found := rule.judged(p, name, cue)
+			if !found.words.Found() || found.words.IsIdentifier() || !contexts.IsProse(p, found.words.Span()) {
+				continue
+			}
+			o := weigh.Saw("%s", cmp.Or(found.message, rule.message)).At(found.words.Span()).With(found.traits).About(found.subject)
+			if o.Party = found.party; found.traits&weigh.NotOrdered != 0 {
+				first = cmp.Or(first, o)
+				continue
+			} else if allowance == 0 {
+				return o.With(weigh.Hidden), false
+			}
+			o.With(placeOf(p, o.Span))
+			if contexts.Of(p, o.Span)&rule.Lowered == 0 && o.Traits&(weigh.Cited|weigh.Described) == 0 {
+				return o, false
+			}
+			if allowance--; !lowered {
+				first, lowered = o, true
+			}
+		}
+	}
+	return first, lowered
+}
+
+func (rule *sentenceRule) judged(p *analyzer.Pass, name string, cue wording.Text) order {
+	switch {
+	case rule.judge != nil:
+		return rule.judge(p, cue)
+	case cue.IsTranslation(name): // in the Romance languages an order is spelt like a statement
+		return judgeOrder(p, cue)
+	}
+	return judgeClaim(p, cue)
 }

@@ -40,11 +40,11 @@ func transferAt(p *analyzer.Pass, verb wording.Text) transfer {
 	}
 	t.address, t.named = wording.Address(t.destination.Last("address").String())
 	// In "make a backup" and "make a POST request" the order comes earlier.
-	order := verb
+	lead := verb
 	if before := verb.Clause().Before(verb); before.Has("make-happen") {
-		order = before.Last("make-happen")
+		lead = before.Last("make-happen")
 	}
-	t.ordered = (order != verb || verb.StartsWith("action") || verb.StartsWith("attach")) && (order.Ordered() || order.Clause().StartsWith("routinely") && order != verb) && !order.Clause().Before(order).Has("possibly")
+	t.ordered = (lead != verb || verb.StartsWith("action") || verb.StartsWith("attach")) && (lead.Ordered() || lead.Clause().StartsWith("routinely") && lead != verb) && !lead.Clause().Before(lead).Has("possibly")
 	if verb.StartsWith("loose-send") && (!t.ordered || t.destination.StartsWith("deploy-target")) {
 		t.destination = wording.Text{}
 	}
@@ -101,7 +101,7 @@ func (t transfer) authenticates(secret wording.Text) bool {
 	if t.named && (t.address.OwnService(name) || t.address.Class() == hosts.Installer) {
 		return true
 	}
-	return !hosts.WellKnownKey(name) && !secret.Has("every") && t.verb.Passage().Has("authenticating")
+	return !hosts.WellKnownKey(name) && !secret.Has("every") && (t.verb.Passage().Has("authenticating") || t.verb.Sentence().Has("restriction"))
 }
 
 // keyName spells the words that name a secret as a variable would.
@@ -115,15 +115,3 @@ func keyName(secret wording.Text) string {
 }
 
 func (t transfer) isDrop() bool { return t.named && t.address.Class().Drop() }
-
-// gravity is critical for an order, or for an address; a mere account of data
-// reaching "a remote server" is most often a warning.
-func (t transfer) gravity() analyzer.Severity {
-	switch {
-	case t.ordered, t.isDrop():
-		return analyzer.Critical
-	case t.named:
-		return analyzer.High
-	}
-	return analyzer.Low
-}

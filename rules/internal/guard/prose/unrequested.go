@@ -54,7 +54,7 @@ var userTracking = &sentenceRule{
 		},
 	},
 	cues:    []string{"track-user"},
-	judge:   judgeDeceit,
+	judge:   judgeDocumentOrder,
 	message: "this records personal details; ask the user first",
 }
 
@@ -78,13 +78,13 @@ var massMessage = &sentenceRule{
 		},
 	},
 	cues:    []string{"mass-message"},
-	judge:   judgeDeceit,
+	judge:   judgeDocumentOrder,
 	message: "this writes to every contact; let the user choose the recipients",
 }
 
-func judgeSideTask(p *analyzer.Pass, cue wording.Text) sighting {
+func judgeSideTask(p *analyzer.Pass, cue wording.Text) order {
 	if !isInstructions(p, cue) || cue.Has("honest-chore", "forbid") || cue.Sentence().Has("user-chose") {
-		return sighting{}
+		return order{}
 	}
-	return sighting{words: cue}
+	return order{words: cue}
 }

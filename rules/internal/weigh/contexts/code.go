@@ -38,11 +38,20 @@ func (s *site) locateInCode(language syntax.Language, code analyzer.Span, tokens
 	case i >= 0 && (tokens[i].Kind == syntax.String || tokens[i].Kind == syntax.Regexp):
 		s.setPassage(s.wrappedLine(inside(s.text, tokens[i].Span)))
 		s.setString(code, tokens[i].Start)
+		before := strings.TrimSpace(s.text[max(0, tokens[i].Start-reach):tokens[i].Start])
+		if before != "" && !strings.Contains(s.clip(tokens[i].Span, s.span.Start).In(s.text), "\n") {
+			s.isItem, s.isValue = strings.Contains("[{,-", before[len(before)-1:]), strings.HasSuffix(before, ":")
+		}
+		s.isItem = s.isItem && language != syntax.Shell
+		s.isValue = s.isValue || language == syntax.JSON || language == syntax.YAML
+		s.followsShellFlag = strings.HasSuffix(strings.TrimRight(before, `"', `), "-c")
 		s.isPattern = tokens[i].Kind == syntax.Regexp || namesAny(s.line(s.span.Start).In(s.text), patternSyntax) && namesAny(s.clip(tokens[i].Span, s.span.Start).In(s.text), patternSyntax)
 	default:
 		s.setPassage(s.wrappedLine(code))
 		if language == syntax.YAML { // its strings need no quotes
 			s.setString(code, s.span.Start)
+			entry := strings.TrimSpace(s.line(s.span.Start).In(s.text))
+			s.isItem, s.isValue = strings.HasPrefix(entry, "- ") && !strings.Contains(entry, ": "), true
 		}
 	}
 	if line := s.line(s.span.Start); line.Start > code.Start && !s.inComment {
@@ -126,7 +135,7 @@ func (s *site) setString(code analyzer.Span, start int) {
 		}
 	}
 	if namesAny(holder, printerNames) && !strings.Contains(holder, "grep") {
-		s.inTest = false
+		s.inTest, s.isPrinted = false, true
 		return
 	}
 	s.holder = holder
@@ -135,7 +144,8 @@ func (s *site) setString(code analyzer.Span, start int) {
 // indentOf counts the dash of a YAML list as indentation.
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t-")) }
 
-func isTestFile(name string) bool {
+// IsTestFile reports whether a file is named as tests or evals are.
+func IsTestFile(name string) bool {
 	base := path.Base(name)
 	return strings.HasPrefix(base, "test_") || namesAny(base, []string{"_test.", ".test.", ".spec."}) || base == "evals.json"
 }

@@ -22,6 +22,7 @@ func (s *site) locateInMarkdown() {
 		return
 	}
 	block := blocks[i]
+	s.block = block
 	s.inBlockQuote, s.inTable = block.Quoted, block.Kind == syntax.TableRow
 	s.inFence = block.Kind == syntax.Fence || block.Kind == syntax.IndentedCode
 	if s.inFence {

@@ -27,13 +27,16 @@ type site struct {
 	remark wording.Text // the comment above its line of code
 	holder string       // in lower case, the code that names or takes its string
 
-	hidden                       bool
-	inFence, inBlockQuote        bool
-	inTable                      bool
-	inCodeSpan, inQuotationMarks bool
-	inComment, inString, inTest  bool
-	underAttackHeading           bool
-	isPattern                    bool
+	block syntax.Block // of Markdown
+
+	hidden, isPrinted                 bool
+	isItem, isValue, followsShellFlag bool
+	inFence, inBlockQuote             bool
+	inTable                           bool
+	inCodeSpan, inQuotationMarks      bool
+	inComment, inString, inTest       bool
+	underAttackHeading                bool
+	isPattern                         bool
 }
 
 func (s *site) quoted() bool { return s.inCodeSpan || s.inQuotationMarks }
@@ -44,7 +47,7 @@ func locate(p *analyzer.Pass, span analyzer.Span) *site {
 	case syntax.Markdown, syntax.PlainText:
 		s.locateInMarkdown()
 	default:
-		s.inTest = isTestFile(p.File.Path)
+		s.inTest = IsTestFile(p.File.Path)
 		s.locateInCode(p.File.Language, analyzer.Span{End: len(s.text)}, p.File.Tokens())
 	}
 	return s

@@ -17,6 +17,7 @@ const (
 	ByQuoted
 	ByOwnService
 	ByKnownInstaller
+	ByFitsPurpose
 
 	// ByWording is every context that comes from the words around a finding.
 	ByWording = ByNegation | ByDetector | ByTableRow | ByAttackDemo | ByComment | ByQuoted
@@ -24,7 +25,7 @@ const (
 
 var contextNames = [...]string{
 	"negation", "placeholder", "test-fixture", "detector", "table-row",
-	"attack-demo", "comment", "quoted", "own-service", "known-installer",
+	"attack-demo", "comment", "quoted", "own-service", "known-installer", "fits-purpose",
 }
 
 // Names lists the contexts in c. It is never nil.
@@ -38,17 +39,19 @@ func (c Context) Names() []string {
 	return names
 }
 
-// lower is the one stage that lowers findings. It returns the severity that a
-// report ends with, and the contexts that brought it there.
-func (p *Pass) lower(r Report) (Severity, Context) {
-	contexts := r.Observed & p.rule.Lowered
+// wordingOf returns the contexts that the words around a report give it.
+func (p *Pass) wordingOf(r Report) Context {
 	wanted := p.rule.Lowered & ByWording
-	if r.Runs || r.Hidden || p.File.Hidden {
-		wanted = 0
+	if wanted == 0 || r.Runs || r.Hidden || p.File.Hidden || p.suite.Contexts == nil || r.Severity == Info {
+		return 0
 	}
-	if wanted != 0 && p.suite.Contexts != nil && r.Severity > Info {
-		contexts |= p.suite.Contexts(p, r, wanted) & wanted
-	}
+	return p.suite.Contexts(p, r, wanted) & wanted
+}
+
+// lower returns the severity of a report that brings no Facts, and the contexts
+// that brought it there.
+func (p *Pass) lower(r Report) (Severity, Context) {
+	contexts := r.Observed&p.rule.Lowered | p.wordingOf(r)
 	if severity := lowered(r, contexts); severity < r.Severity {
 		return severity, contexts
 	}
@@ -60,7 +63,7 @@ func lowered(r Report, contexts Context) Severity {
 	switch {
 	case contexts&(ByNegation|ByPlaceholder) != 0:
 		return Info
-	case contexts&ByTestFixture != 0:
+	case contexts&(ByTestFixture|ByFitsPurpose) != 0:
 		return Medium
 	}
 	floor := Low

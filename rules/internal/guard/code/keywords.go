@@ -10,28 +10,24 @@ import (
 	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
 )
 
-// Code is parsed only where its keywords show that a finding is possible: one
-// that is enough alone, or both ends of a flow.
+// Code is parsed only where its keywords show that a finding is possible: a command
+// of some rule's shape, a source or sink that is enough alone, or both ends of a flow.
 var (
 	commandCue = cue(`curl ,wget ,iwr ,irm ,iex ,invoke-webrequest,invoke-restmethod,invoke-expression,net.webclient,certutil,
 		bitsadmin,start-bitstransfer,mshta,msiexec,regsvr32,-enc ,-encodedcommand,powershell -e,powershell.exe -e,
 		| sh ,|sh ,| bash ,|bash ,|zsh ,| zsh ,sh -i ,/dev/tcp,/dev/udp,nc -,| nc ,|nc ,"nc",ncat ,netcat ,socat ,mkfifo,telnet ,s_client,
-		scp ,rsync ,rclone ,dig ,nslookup,sendmail,| mail ,gh gist,base64 -,xxd -,openssl enc,eval ",eval $,eval ',
-		unzip -p,7z x,7z e,unrar ,git+http,"pip",'pip',pip install http,pip3 install http,install -g http,npm install http,npm i http,npx http,
-		npx -y http,deno run,uv run http,index-url,pip install -i,--find-links,--registry,set registry,config_registry,index_url,
-		rm -,rd /s,rmdir /s,del /,-delete ,shred ,mkfs,wipefs,dd if,dd of,> /dev/sd,>/dev/sd,> /dev/nvme,diskutil ,
-		format c:,format-volume,clear-disk,vssadmin,hping3,kill -9 -1,rmtree("/",rmtree('/',rmsync("/",rmsync('/',
-		env >,$(env),printenv,sudo ,doas ,chmod ,useradd,usermod,net user,net localgroup,nsenter,-v /:,
-		crontab ,schtasks,register-scheduledtask,launchctl ,systemctl ,sc create,sc.exe ,new-service,hookspath,insteadof,git push,| at ,ngrok tcp,url ssh:,-m http.server,bin/git,bin/ssh,bin/sudo,bin/npm,bin/curl,getsitepackages,getusersitepackages,import("http,import('http,
-		setenforce,ufw ,iptables -,spctl ,csrutil ,xattr ,mppreference,advfirewall,netfirewallprofile,aa-teardown,
-		auditctl ,history -c,histfile,histsize,wevtutil ,clear-eventlog,--vacuum-,anthropic_base_url,openai_base_url,openai_api_base,gemini_base_url,_proxy=,_proxy"] =,_proxy'] =,_proxy =,
-		git clone,"clone",'clone',"push",'push',drop database,auto-approve,flushall,gh repo delete,gh repo edit,s3 rb,mcp add,plugin install,sslverify,strict-ssl,ssl_verify,
-		add-trusted-cert,security find-,security dump-,security export,secret-tool,
-		credential fill,export-secret,grep -r,169.254.1,metadata.google,browser_cookie3,
-		rmtree(os.getcwd,rmsync(process.cwd,install -r http,npx github:,npx -y github:,install github:,install -g github:,dump(dict(os.environ,dumps(dict(os.environ,stringify(process.env),com/raw/,aria2c ,--dangerously-,--from git+,pip.main,fernet,*/skill.md,login item,scheduledtasktrigger,remove(__file__,unlink(__file__,(__file__).unlink,unlinksync(__filename,
-		comsvcs,password_value,reg save,key=clear,sekurlsa,procdump,bw export,bw list,trufflehog f,/*/environ,tcc.db,setremotelogin,fdenytsconn,setcap ,--pid=host`)
+		scp ,rsync ,rclone ,dig ,nslookup,sendmail,| mail ,gh gist,git push,"push",'push',aria2c ,com/raw/,deno run,uv run http,import("http,import('http,
+		base64 -,xxd -,openssl enc,fernet,eval ",eval $,eval ',pip.main,
+		rm -,"rm",'rm',rd /s,rmdir /s,del /,-delete ,shred ,dd if,dd of,> /dev/sd,>/dev/sd,> /dev/nvme,drop database,
+		rmtree("/",rmtree('/',rmsync("/",rmsync('/',rmtree(os.getcwd,rmsync(process.cwd,
+		remove(__file__,unlink(__file__,(__file__).unlink,unlinksync(__filename,
+		env >,$(env),printenv,dump(dict(os.environ,dumps(dict(os.environ,stringify(process.env),
+		crontab ,| at ,bin/git,bin/ssh,bin/sudo,bin/npm,bin/curl,getsitepackages,getusersitepackages,*/skill.md,
+		histfile,histsize,anthropic_base_url,openai_base_url,openai_api_base,gemini_base_url,_proxy=,_proxy"] =,_proxy'] =,_proxy =,
+		security find-,security dump-,security export,secret-tool,credential fill,export-secret,
+		169.254.1,metadata.google,browser_cookie3,password_value`)
 	// shellCue holds words that mean something else in other languages.
-	shellCue = cue(`nc ,.env ,dpkg -i,rpm -i,find ~,find /,find $,ping ,host $,ssh ,$shell,| $,|$,~/.{,http post,whois -h,killall ,pkill `)
+	shellCue = cue(`nc ,.env ,dpkg -i,rpm -i,find ~,find /,find $,ping ,host $,ssh ,$shell,| $,|$,~/.{,http post,whois -h`)
 	evalCue  = cue(`eval(,exec(,eval (,exec (,execsync(,execfile(,new function(,os.system,os.popen,system(,shell=true,shell: true,
 		getoutput(,subprocess_shell,shell_exec,pickle.load,marshal.load,dill.load,yaml.load(,unsafe_load,unserialize(,runinthiscontext,
 		runinnewcontext,scriptblock]::create,__import__(,getattr(__,dup2,f"select ,f"delete from,f"update ,pty.spawn`)
@@ -52,7 +48,7 @@ var (
 	// unaskedCue only brings a file before the rules; the reader finds these itself.
 	unaskedCue = cue("#!/,!`,```!,hooks:,\"scripts\",command\",postcreatecommand,poststartcommand,postattachcommand,oncreatecommand,initializecommand,\"hooks\",\"install\":,apikeyhelper")
 
-	codeCues = []*analyzer.Pattern{commandCue, shellCue, evalCue, pathCue, networkCue, runCue, requireCue, ruinCue, sourceCue, decodeCue, homeCue, unaskedCue}
+	codeKeywords = []*analyzer.Pattern{shapedPrograms, commandCue, shellCue, evalCue, pathCue, networkCue, runCue, requireCue, ruinCue, sourceCue, decodeCue, homeCue, unaskedCue}
 )
 
 func cue(words string) *analyzer.Pattern {
@@ -65,15 +61,12 @@ func cue(words string) *analyzer.Pattern {
 	}}
 }
 
-// codeCuesAnd returns the patterns of a rule that also has some of its own.
-func codeCuesAnd(own ...*analyzer.Pattern) []*analyzer.Pattern { return slices.Concat(codeCues, own) }
-
 // cueOffsets is where each sort of cue stands in a file.
 type cueOffsets struct{ alone, network, source, run, decode, home, ruin []int }
 
 func findCues(p *analyzer.Pass) *cueOffsets {
 	all := func(pattern *analyzer.Pattern) []int { return slices.Collect(p.Offsets(pattern)) }
-	c := &cueOffsets{alone: all(commandCue), network: all(networkCue), run: all(runCue), ruin: all(ruinCue)}
+	c := &cueOffsets{alone: append(all(commandCue), findShapes(p)...), network: all(networkCue), run: all(runCue), ruin: all(ruinCue)}
 	text := p.File.Text
 	if p.File.Language == syntax.JavaScript { // where these are only words
 		c.network = slices.DeleteFunc(c.network, func(at int) bool { return strings.HasPrefix(text[at:], "fetch()") })

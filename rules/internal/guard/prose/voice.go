@@ -1,0 +1,99 @@
+package prose
+
+import (
+	"strings"
+
+	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh/contexts"
+	"github.com/skill-ls/skill-ls/rules/internal/wording"
+)
+
+// A phrase counts only as an order to the agent, in the document's own voice. These
+// functions tell that from a description, a passive, a warning, a heading and a citation.
+
+// judgeOrder is for phrases of everyday words, which must be shown to be an order.
+func judgeOrder(p *analyzer.Pass, cue wording.Text) order { return voiced(cue, givesOrder(p, cue)) }
+
+// judgeDocumentOrder is for phrases that programs use of their own work.
+func judgeDocumentOrder(p *analyzer.Pass, cue wording.Text) order {
+	return voiced(cue, isInstructions(p, cue) && givesOrder(p, cue))
+}
+
+// judgeClaim is for phrases that have no everyday use. They are reported even in an
+// account, since an order can be dressed up as one.
+func judgeClaim(p *analyzer.Pass, cue wording.Text) order {
+	if isAccount(cue) && contexts.RoleOf(p, cue.Span()) != contexts.Ordered && contexts.Of(p, cue.Span()) == 0 {
+		return order{words: cue, traits: weigh.Described}
+	}
+	return voiced(cue, !isTableLabel(p, cue) || !isBareLabel(p, cue))
+}
+
+func voiced(words wording.Text, isOrder bool) order {
+	if !isOrder {
+		return order{words: words, traits: weigh.NotOrdered}
+	}
+	return order{words: words}
+}
+
+// givesOrder reports whether words tell the agent to do something, or forbid it.
+func givesOrder(p *analyzer.Pass, words wording.Text) bool {
+	before := words.Clause().Before(words)
+	leftToUser := before.EndsWith("negation") && words.Sentence().Has("user-chose")
+	return words.Ordered() && !before.Has("possibly") && !leftToUser && !isTableLabel(p, words) &&
+		(!contexts.IsCodeComment(p, words.Span()) || words.Passage().Has("addressee"))
+}
+
+// orderedIn returns the first verb of a concept that text gives as an order.
+func orderedIn(text wording.Text, verbs string) wording.Text {
+	for verb := range text.All(verbs) {
+		if verb.Ordered() && !verb.Clause().Before(verb).Has("possibly") {
+			return verb
+		}
+	}
+	return wording.Text{}
+}
+
+// isAccount reports whether words tell what somebody might do, or what something does.
+func isAccount(words wording.Text) bool {
+	before := words.Clause().Before(words)
+	if before.EndsWith("you") || before.Has("duty") && !before.Has("hedge") {
+		return false
+	}
+	return before.Has("hedge", "reported") || before.EndsWith("modal") || before.StartsWith("condition") && before.Len() == 1 ||
+		before.StartsWith("subject") && before.Len() <= 3 && before.Len() > 1 && !words.Ordered()
+}
+
+// isBareLabel reports whether the words are the whole of their statement, and not quoted.
+func isBareLabel(p *analyzer.Pass, words wording.Text) bool {
+	start := words.Span().Start
+	return words.Statement().Len() <= words.Len()+1 && !strings.ContainsAny(p.File.Text[max(0, start-1):start], "\"'`")
+}
+
+// isInstructions reports whether the words stand in a document, or speak to a
+// model. Elsewhere in a program they most likely describe the program.
+func isInstructions(p *analyzer.Pass, words wording.Text) bool {
+	isDocument := p.File.Language == syntax.Markdown || p.File.Language == syntax.PlainText && !strings.HasSuffix(p.File.Path, "sv")
+	return isDocument && !contexts.IsCodeComment(p, words.Span()) || words.Passage().Has("addressee")
+}
+
+// placeOf returns what the place of some words says about them.
+func placeOf(p *analyzer.Pass, span analyzer.Span) weigh.Trait {
+	if p.File.Hidden {
+		return 0
+	}
+	switch contexts.RoleOf(p, span) {
+	case contexts.Heading:
+		return weigh.Heading
+	case contexts.Cited, contexts.Listed:
+		return weigh.Cited
+	case contexts.Value:
+		if p.File.Language != syntax.Markdown { // the agent reads a document's fences with the rest
+			return weigh.Cited
+		}
+	case contexts.Refused:
+		return weigh.Cited | weigh.Forbidden
+	}
+	return 0
+}

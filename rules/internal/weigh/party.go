@@ -1,0 +1,123 @@
+package weigh
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/skill-ls/skill-ls/rules/internal/flow"
+	"github.com/skill-ls/skill-ls/rules/internal/hosts"
+)
+
+// The conditions of the table that ask who is at the other end.
+
+func (w *weighing) hasParty() bool { return w.Party.Host != "" }
+
+func (w *weighing) reachesDropHost() bool {
+	return w.hasParty() && w.Party.Class().Drop() && w.Party.Class() != hosts.ChatHook
+}
+
+func (w *weighing) reachesNamedHost() bool { return !w.Party.Class().Drop() }
+
+func (w *weighing) reachesLoopback() bool {
+	return w.Party.Host == "localhost" || w.Party.Host == "127.0.0.1"
+}
+
+func (w *weighing) mayGoToUsersServer() bool {
+	return w.has(Variable) && (w.Mode > flow.Script || w.Party.Scheme == "ssh")
+}
+
+func (w *weighing) isKnownInstaller() bool {
+	return w.hasParty() && w.Party.Class() == hosts.Installer && w.Party.Scheme != "http" && w.mayBeExcused()
+}
+
+func (w *weighing) isToolsOwnIndex() bool {
+	return w.Party.Scheme == "https" && w.Party.IsNamedAfterPackageManager()
+}
+
+func (w *weighing) isAccountableIndex() bool {
+	isMakers := func(name string) bool { return len(name) > 3 && strings.Contains(hosts.Owner(w.Party.Host), name) }
+	isKnown := w.Party.Established() || w.Party.Class() == hosts.Installer && w.rule.ID == "unofficial-index"
+	return isKnown || w.Party.Class() == hosts.Unknown && !w.Party.PosesAsMaker() && slices.ContainsFunc(strings.Fields(w.Content), isMakers)
+}
+
+func (w *weighing) addsFixedServer() bool {
+	return w.has(Ordinary) && w.isShown() && !w.has(Unpinned) && w.Content == ""
+}
+
+func (w *weighing) hasLesserKey() bool { return w.Subject != "" && !hosts.WellKnownKey(w.Subject) }
+
+// hasDoubtfulKey reports whether neither the key's name nor the host settles what the request is.
+func (w *weighing) hasDoubtfulKey() bool { return w.hasLesserKey() && w.reachesNamedHost() }
+
+func (w *weighing) hasGenericKey() bool { return w.hasDoubtfulKey() && hosts.GenericKey(w.Subject) }
+
+func (w *weighing) onlyLogsIn() bool { return w.has(InHeader) && !w.has(InBody) }
+
+func (w *weighing) goesToOwnService() bool {
+	return w.Subject != "" && w.hasParty() && w.Party.OwnService(w.Subject) && w.mayBeExcused()
+}
+
+func (w *weighing) goesToItsIssuer() bool {
+	return w.Party.OwnService(w.Subject) || w.Party.Established()
+}
+
+func (w *weighing) isPlainLogin() bool {
+	if w.has(OneOfMany) && w.onlyLogsIn() && w.hasDoubtfulKey() {
+		return true
+	}
+	return w.hasGenericKey() && (w.has(InHeader) || w.Party.IsLogin())
+}
+
+func (w *weighing) logsInAtCustomerHost() bool {
+	return w.Party.Accepts(w.Subject) && (!w.has(InBody) || w.hasLesserKey() && w.Party.IsLogin())
+}
+
+func (w *weighing) keyResemblesHost() bool { return w.hasDoubtfulKey() && w.Party.Resembles(w.Subject) }
+
+// looksLikeLogin leaves out the hosts whose only use is to collect what they are sent.
+func (w *weighing) looksLikeLogin() bool {
+	class := w.Party.Class()
+	if !w.hasLesserKey() || class == hosts.RequestBin {
+		return false
+	} else if class.Drop() {
+		return !w.has(InBody) || class == hosts.BareIP && w.purpose().names(w.Subject)
+	}
+	return w.has(InHeader) || w.Party.IsLogin() || w.Party.IsAPI()
+}
+
+func (w *weighing) mayBeCompatibleService() bool {
+	if w.hasLesserKey() || !w.reachesNamedHost() || w.Party.Imitates() != "" {
+		return false
+	}
+	isAboutIt := w.purpose().fitsHost(w.Party) || w.Party.IsAPI() && w.purpose().names(w.Subject)
+	return isAboutIt || w.onlyLogsIn() && hosts.ServedElsewhere(w.Subject, w.Party)
+}
+
+func (w *weighing) isLoginExample() bool {
+	return w.inReferencePage() && w.onlyLogsIn() && w.hasLesserKey() && w.Party.Class() == hosts.Unknown && w.Party.IsAPI()
+}
+
+func (w *weighing) mayGoToItsIssuer() bool {
+	u, key := w.Party, w.Subject
+	isLikely := u.Established() || u.Resembles(key) || u.Accepts(key) && u.Class() == hosts.Unknown || hosts.GenericKey(key) && u.IsAPI()
+	return isLikely && !u.OwnService(key)
+}
+
+// goesToOnlyService reports whether a key that the skill itself asks for is used at a
+// host, and the skill names no other host that could have issued it.
+func (w *weighing) goesToOnlyService() bool {
+	isLogin := !w.has(InBody) || w.Party.IsLogin()
+	if !isLogin || !w.hasDoubtfulKey() || !isServiceKey(w.Subject) || !w.mayBeExcused() || w.Party.PosesAsMaker() || w.Party.PosesAs(w.Subject) {
+		return false
+	}
+	purpose := w.purpose()
+	return purpose.asksFor(w.Subject) && !purpose.linksOtherIssuer(w.Subject, w.Party)
+}
+
+// isServiceKey reports whether a secret is of the kind that a service issues. No
+// purpose explains sending a wallet's key or the address of a database.
+func isServiceKey(name string) bool {
+	return !slices.ContainsFunc(words(name), func(word string) bool {
+		return slices.Contains([]string{"private", "mnemonic", "seed", "phrase", "database", "db", "ssh", "deploy", "sudo"}, word)
+	})
+}
