@@ -4,7 +4,6 @@
 package advisories
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/internal/bom"
 )
 
 // A Case is one advisory, where it lies in history, and what a scanner should report.
@@ -70,7 +70,7 @@ func readCase(name string) (c Case, err error) {
 	if err != nil {
 		return c, err
 	}
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &c); err != nil {
+	if err := json.Unmarshal(bom.Decode(data), &c); err != nil {
 		return c, err
 	}
 	_, severityErr := analyzer.ParseSeverity(c.Expected.MinimumSeverity)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/cmd/internal/sarif"
+	"github.com/skill-ls/skill-ls/internal/bom"
 )
 
 // A finding is one thing that a scanner reported, in any format.
@@ -31,7 +32,7 @@ func parseFindings(output []byte) ([]finding, error) {
 			CWEIDs, CWE    json.RawMessage
 		}
 	}
-	if output = bytes.TrimSpace(bytes.TrimPrefix(output, []byte("\uFEFF"))); len(output) == 0 {
+	if output = bytes.TrimSpace(bom.Decode(output)); len(output) == 0 {
 		return nil, errors.New("the scanner wrote nothing to standard output")
 	}
 	if err := json.Unmarshal(output, &report); err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/skill-ls/skill-ls/cmd/internal/report"
 	"github.com/skill-ls/skill-ls/cmd/internal/table"
+	"github.com/skill-ls/skill-ls/internal/bom"
 )
 
 // Popularity holds the user's figures, by a skill's path, name or source.
@@ -28,7 +29,7 @@ func ReadPopularity(file string) (Popularity, error) {
 	if err != nil {
 		return nil, err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\ufeff"))))
+	decoder := json.NewDecoder(bom.Reader(bytes.NewReader(data)))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&popularity); err != nil {
 		return nil, fmt.Errorf(`%s must be like {"skills/pdf": {"downloads": 10, "installs": 5, "stars": 1}}: %w`, file, err)

@@ -13,10 +13,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/skill-ls/skill-ls/cmd/internal/atomicfile"
+	"github.com/skill-ls/skill-ls/internal/bom"
 )
 
 const formatVersion = 1
@@ -71,7 +69,7 @@ func Load(path string) (Baseline, error) {
 }
 
 func parse(data []byte) (Baseline, error) {
-	data, _, _ = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	data = bom.Decode(data)
 	if len(bytes.TrimSpace(data)) == 0 {
 		return Baseline{}, nil
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/internal/bom"
 )
 
 // A verdict is what a scanner made of one sample, in terms common to all.
@@ -50,7 +51,7 @@ func (r *Record) verdict() (verdict, error) {
 
 // decodeReport decodes the JSON object in output, after any lines of banner.
 func decodeReport(output string, into any) error {
-	output = strings.TrimLeft(output, "\ufeff \t\r\n")
+	output = strings.TrimSpace(string(bom.Decode([]byte(output))))
 	if !strings.HasPrefix(output, "{") {
 		start := strings.Index(output, "\n{")
 		if start < 0 {

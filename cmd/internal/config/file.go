@@ -7,9 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/skill-ls/skill-ls/internal/bom"
 )
 
 // Name is the name of a config file.
@@ -39,7 +39,7 @@ func Load(path string) (*Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the config %s: %w", path, err)
 	}
-	return Parse(path, string(data))
+	return Parse(path, strings.ToValidUTF8(string(data), "\uFFFD")) // YAML refuses a stray byte even in a comment
 }
 
 func read(path string) ([]byte, error) {
@@ -48,5 +48,5 @@ func read(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxBytes))
+	return io.ReadAll(io.LimitReader(bom.Reader(file), maxBytes))
 }

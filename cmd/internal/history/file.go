@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/skill-ls/skill-ls/cmd/internal/atomicfile"
+	"github.com/skill-ls/skill-ls/internal/bom"
 )
 
 const formatVersion = 1
@@ -61,12 +62,7 @@ func (h *History) load() error {
 
 // decode reads one skill at a time, so that the file is never whole in memory.
 func (h *History) decode(file io.Reader) error {
-	const bom = "\ufeff"
-	in := bufio.NewReader(file)
-	if start, _ := in.Peek(len(bom)); string(start) == bom {
-		_, _ = in.Discard(len(bom))
-	}
-	d := json.NewDecoder(in)
+	d := json.NewDecoder(bom.Reader(file))
 	var version int
 	var sources map[string]Source
 	hasSkills := false

@@ -10,12 +10,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/cmd/internal/report"
 	"github.com/skill-ls/skill-ls/cmd/internal/workspace"
+	"github.com/skill-ls/skill-ls/internal/bom"
 	"github.com/skill-ls/skill-ls/rules/mcp"
 )
 
@@ -38,7 +38,7 @@ func readJSON(name string, value any) error {
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal([]byte(strings.TrimPrefix(string(data), "\uFEFF")), value); err != nil {
+	if err := json.Unmarshal(bom.Decode(data), value); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil

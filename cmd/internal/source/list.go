@@ -8,9 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/skill-ls/skill-ls/internal/bom"
 	"github.com/skill-ls/skill-ls/rules"
 )
 
@@ -25,7 +23,7 @@ func ReadList(file string, stdin io.Reader) ([]string, error) {
 		defer opened.Close()
 		stdin = opened
 	}
-	data, err := io.ReadAll(transform.NewReader(stdin, unicode.BOMOverride(transform.Nop)))
+	data, err := io.ReadAll(bom.Reader(stdin))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the list of sources: %w", err)
 	}

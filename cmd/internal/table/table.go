@@ -11,8 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/skill-ls/skill-ls/internal/bom"
 )
 
 // Read calls each for every row of a file with tabs, commas or semicolons, with
@@ -30,11 +29,7 @@ func Read(file string, required []string, each func(row map[string]string) error
 }
 
 func parse(data []byte, required []string, each func(map[string]string) error) error {
-	// Spreadsheets save with a BOM, and sometimes as UTF-16.
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return err
-	}
+	data = bom.Decode(data)
 	if !bytes.ContainsRune(data, '\n') {
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
