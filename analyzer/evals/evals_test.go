@@ -30,7 +30,7 @@ func TestLoad(t *testing.T) {
 			{"prompt": "B", "expected_output": "Context", "expectations": ["Kind", {"text": "Short"}]}]}`,
 		"evals/in.txt", "data",
 		"evals/set.json", `[{"query": "yes", "should_trigger": true}, {"query": "no", "should_trigger": false}]`,
-		"spec.yaml", "models: [a, b]\r\njudge: j\r\ntriggers: {positive: [yes]}\r\nassertions:\r\n- {type: max_chars, value: 9}\r\nrun: {repeats: 2}\r\n",
+		"spec.yaml", "models: [a, b]\r\njudge: j\r\ntriggers: {positive: [yes]}\r\nassertions:\r\n- {type: max_chars, value: 9.0}\r\nrun: {repeats: 2}\r\n",
 	)
 	rubric := func(text string) Check { return Check{Type: "llm_judge", Values: []string{text}} }
 	forAll := Check{Type: "max_chars", Max: 9}

@@ -159,10 +159,10 @@ func (r *reader) count(v *syntax.Value, what string, least, absent int) int {
 	if v == nil || v.Kind == syntax.YAMLNull {
 		return absent
 	}
-	n, err := strconv.Atoi(v.Text)
-	if v.Kind != syntax.YAMLNumber || err != nil || n < least {
+	n, err := strconv.ParseFloat(v.Text, 64) // programs write 200 as 200.0
+	if v.Kind != syntax.YAMLNumber || err != nil || n < float64(least) || n != math.Trunc(n) {
 		r.fail(v.Span, "%s must be a whole number, %d or more", what, least)
 		return absent
 	}
-	return n
+	return int(min(n, math.MaxInt32))
 }

@@ -20,7 +20,7 @@ type File struct {
 
 // Create starts to replace path. An existing file keeps its mode, and a link
 // keeps pointing at it; a new one gets perm less the umask. Devices and pipes,
-// such as /dev/stdout, are written in place.
+// such as /dev/stdout, are written in place. A read-only file is refused.
 func Create(path string, perm fs.FileMode) (*File, error) {
 	old, err := os.Stat(path)
 	if err == nil && !old.Mode().IsRegular() {
@@ -31,10 +31,16 @@ func Create(path string, perm fs.FileMode) (*File, error) {
 		path = target
 	}
 	if old != nil {
-		perm = old.Mode().Perm()
+		if perm = old.Mode().Perm(); perm&0o222 == 0 {
+			return nil, failure(path, errors.New("it is read-only"))
+		}
 	}
 	temporary := filepath.Join(filepath.Dir(path), ".skill-ls-"+rand.Text()[:12]+".tmp")
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	var file *os.File
+	err = pending.add(temporary, func() (err error) {
+		file, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+		return err
+	})
 	if err != nil {
 		return nil, failure(path, err)
 	}
@@ -58,7 +64,7 @@ func (f *File) Commit() error {
 	if err := errors.Join(f.Sync(), f.Close()); err != nil {
 		return failure(f.path, err)
 	}
-	if err := os.Rename(f.temporary, f.path); err != nil {
+	if err := pending.end(f.temporary, func(name string) error { return os.Rename(name, f.path) }); err != nil {
 		return failure(f.path, err)
 	}
 	f.temporary = ""
@@ -69,7 +75,7 @@ func (f *File) Commit() error {
 func (f *File) Discard() {
 	_ = f.Close()
 	if f.temporary != "" {
-		_ = os.Remove(f.temporary)
+		_ = pending.remove(f.temporary)
 	}
 }
 

@@ -49,3 +49,22 @@ func TestWriteKeepsModeAndLink(t *testing.T) {
 		t.Errorf("the mode is now %v", info.Mode())
 	}
 }
+
+func TestAbandonLeavesNoTemporaryFile(t *testing.T) {
+	dir := t.TempDir()
+	unlock, err := Lock(filepath.Join(dir, "a"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer unlock()
+	file, err := Create(filepath.Join(dir, "a"), 0o666)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Discard()
+	Abandon(func() {
+		if left, _ := os.ReadDir(dir); len(left) > 0 {
+			t.Errorf("%v is left", left)
+		}
+	})
+}

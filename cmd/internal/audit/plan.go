@@ -106,6 +106,15 @@ func explainEmpty(name string, err error) error {
 // Len returns how many skills on disk and other sources there are.
 func (p *Plan) Len() int { return len(p.units) }
 
+// Inputs returns the files and folders of this machine that will be read.
+func (p *Plan) Inputs() []string {
+	var inputs []string
+	for _, u := range p.units {
+		inputs = append(inputs, cmp.Or(u.local.Extent(), u.source.Name))
+	}
+	return inputs
+}
+
 // Outcomes returns, by the name of each source, its first failure or "". Both
 // are fit for display.
 func (p *Plan) Outcomes() map[string]string {

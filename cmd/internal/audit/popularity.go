@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/skill-ls/skill-ls/cmd/internal/report"
@@ -47,8 +46,8 @@ func (p Popularity) addRow(row map[string]string) error {
 	for i, column := range [...]string{"downloads", "installs", "stars"} {
 		_, has := row[column]
 		counted = counted || has
-		var err error
-		if counts[i], err = strconv.ParseUint(cmp.Or(row[column], "0"), 10, 64); err != nil {
+		var ok bool
+		if counts[i], ok = parseCount(cmp.Or(row[column], "0")); !ok {
 			return fmt.Errorf("%s is %q, which is not a count", column, row[column])
 		}
 	}

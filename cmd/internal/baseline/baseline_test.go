@@ -3,6 +3,7 @@ package baseline
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,5 +55,18 @@ func TestFingerprintDependsOnLongKeysOnly(t *testing.T) {
 	}
 	if of(strings.Repeat("a", 40)) == of(strings.Repeat("b", 40)) {
 		t.Error("a second leaked key passes for the first")
+	}
+}
+
+func TestEntryOutlivesWiderMasking(t *testing.T) {
+	masking := func(secrets ...analyzer.Span) *analyzer.Suite {
+		return &analyzer.Suite{Secrets: func(string) []analyzer.Span { return secrets }}
+	}
+	first, second := analyzer.Span{Start: 2, End: 5}, analyzer.Span{Start: 8, End: 11}
+	skill := &analyzer.Skill{Files: []*analyzer.File{{Path: "a", Text: "a=one b=two"}}}
+	finding := &analyzer.Finding{Rule: &analyzer.Rule{ID: "r"}, Path: "a", Span: analyzer.Span{End: 11}}
+	finding.BaseSeverity = analyzer.High
+	if !slices.Contains(slices.Collect(Reweighed(masking(first, second), skill, finding)), Fingerprint(masking(second), skill, finding)) {
+		t.Error("the earlier fingerprint is not among them")
 	}
 }

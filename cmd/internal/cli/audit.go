@@ -88,6 +88,9 @@ func (o *auditOptions) execute(command *cobra.Command, args []string) (err error
 	if r.Plan, err = o.plan(command, args); err != nil {
 		return err
 	}
+	if err := r.out.spare(slices.Concat(r.Plan.Inputs(), o.lists), o.history, o.popularity); err != nil {
+		return err
+	}
 	defer r.close()
 	if err := o.prepare(r); err != nil {
 		return err
@@ -154,7 +157,7 @@ func (o *auditOptions) prepare(r *auditRun) (err error) {
 }
 
 func (r *auditRun) note(format string, args ...any) {
-	fmt.Fprintln(r.command.ErrOrStderr(), "skill-ls:", rules.Suite().Display(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(r.command.ErrOrStderr(), "skill-ls:", report.Inert(rules.Suite().Display(fmt.Sprintf(format, args...))))
 }
 
 func (r *auditRun) run() error {

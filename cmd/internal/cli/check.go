@@ -56,6 +56,7 @@ not scan.`,
 			if err != nil {
 				return err
 			}
+			defer dieCleanly()()
 			return c.run(command.Context())
 		},
 	}
@@ -120,7 +121,14 @@ func (f *checkFlags) prepare(command *cobra.Command, paths []string) (c *checkRu
 			return nil, err
 		}
 	}
-	return c, c.find(paths)
+	if err := c.find(paths); err != nil {
+		return nil, err
+	}
+	var inputs []string
+	for _, skill := range c.found.Skills {
+		inputs = append(inputs, skill.Extent())
+	}
+	return c, c.out.spare(inputs, f.writeBaseline, c.workspace.BaselinePath(), c.workspace.ConfigPath())
 }
 
 func (f *checkFlags) settings(detail report.Detail) workspace.Settings {

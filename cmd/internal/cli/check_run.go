@@ -85,7 +85,7 @@ func (c *checkRun) run(ctx context.Context) (err error) {
 func (c *checkRun) fail(err error) {
 	message := rules.Suite().Display(err.Error())
 	c.out.summary.AddError(message)
-	fmt.Fprintln(c.stderr, "skill-ls:", message)
+	fmt.Fprintln(c.stderr, "skill-ls:", report.Inert(message))
 }
 
 // fixAll ends before any skill is checked, since a parent reads the files of
@@ -118,7 +118,7 @@ func (c *checkRun) fixAll(ctx context.Context) error {
 		if o.diff == "" {
 			return nil
 		}
-		_, err := io.WriteString(diffs, o.diff)
+		_, err := io.WriteString(diffs, report.Inert(o.diff))
 		return unlessClosedPipe(err)
 	})
 	if c.diff {

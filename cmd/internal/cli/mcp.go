@@ -57,6 +57,10 @@ func (o *mcpOptions) execute(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if err := out.spare(args, o.metadata); err != nil {
+		return err
+	}
+	defer dieCleanly()()
 	options, err := o.reportOptions(out.detail)
 	if err != nil {
 		return err

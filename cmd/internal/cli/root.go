@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/cmd/internal/report"
 )
 
 // version is set by the release build.
@@ -35,7 +36,7 @@ func Main() int {
 	case errors.Is(err, errGateFailed):
 		return exitGateFailed
 	}
-	fmt.Fprintln(os.Stderr, "skill-ls:", analyzer.Visible(err.Error()))
+	fmt.Fprintln(os.Stderr, "skill-ls:", report.Inert(analyzer.Visible(err.Error())))
 	return exitError
 }
 

@@ -33,7 +33,7 @@ func Open(file string, rulesVersion int, now time.Time) (*History, error) {
 	}
 	h := &History{
 		file: file, rulesVersion: rulesVersion, now: now.UTC().Truncate(time.Second),
-		reports: reports, sources: map[string]Source{}, skills: map[string]*skill{},
+		reports: reports, sources: map[string]Source{}, skills: map[string]*skill{}, noted: map[string]bool{},
 	}
 	if err := h.load(); err != nil {
 		h.Close()
@@ -54,6 +54,7 @@ func (h *History) load() error {
 		return fmt.Errorf("cannot read the history: %w", err)
 	}
 	defer in.Close()
+	h.loaded, _ = in.Stat()
 	if err := h.decode(in); err != nil {
 		return fmt.Errorf("the history %s %w", h.file, err)
 	}
@@ -128,9 +129,23 @@ func readObject(d *json.Decoder, member func(key string) error) error {
 }
 
 // Save replaces the file, after the last skill is recorded. A skill that has
-// left its source keeps its scores and loses its report.
+// left its source keeps its scores and loses its report. What other audits have
+// saved since Open is kept.
 func (h *History) Save() error {
 	if err := os.MkdirAll(filepath.Dir(h.file), 0o777); err != nil {
+		return err
+	}
+	unlock, err := atomicfile.Lock(h.file)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	for _, s := range h.skills {
+		if source := h.sources[s.Source]; !s.seen && h.noted[s.Source] && source.Error == "" {
+			s.report, s.left = extent{}, true
+		}
+	}
+	if err := h.merge(); err != nil {
 		return err
 	}
 	file, err := atomicfile.Create(h.file, 0o666)
@@ -138,11 +153,6 @@ func (h *History) Save() error {
 		return err
 	}
 	defer file.Discard()
-	for _, s := range h.skills {
-		if source := h.sources[s.Source]; !s.seen && source.Error == "" && source.LastRead.Equal(h.now) {
-			s.report = extent{}
-		}
-	}
 	out := bufio.NewWriter(file)
 	fmt.Fprintf(out, `{"version":%d,`, formatVersion)
 	err = writeObject(out, "sources", h.sources, func(s Source) any { return s })

@@ -3,6 +3,7 @@
 package history
 
 import (
+	"io/fs"
 	"iter"
 	"sync"
 	"time"
@@ -37,6 +38,7 @@ type skill struct {
 
 	report extent // see pack
 	seen   bool   // in this audit
+	left   bool   // this audit read its source, and it was not there
 }
 
 // A History is an open history file. Several goroutines may use it at once.
@@ -45,9 +47,11 @@ type History struct {
 	rulesVersion int
 	now          time.Time
 	reports      *spool
+	loaded       fs.FileInfo // the file as it was read; nil if there was none
 
 	mu      sync.Mutex
 	sources map[string]Source
+	noted   map[string]bool   // the sources of this audit
 	skills  map[string]*skill // by path
 }
 
@@ -109,7 +113,7 @@ func (h *History) NoteSource(name, failure string) {
 	if source.Error = failure; failure == "" {
 		source.LastRead = h.now
 	}
-	h.sources[name] = source
+	h.sources[name], h.noted[name] = source, true
 }
 
 // Source returns what is known of a source.

@@ -127,3 +127,31 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestAuditsThatOverlapAreMerged(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "history.json")
+	open := func(day int) *History {
+		h, err := Open(file, 1, time.Date(2026, 1, day, 0, 0, 0, 0, time.UTC))
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(h.Close)
+		return h
+	}
+	for i, h := range []*History{open(1), open(2)} {
+		own := string(rune('a' + i))
+		h.Record(&report.Skill{Path: own, Audited: report.Audited{Source: own}}, "hash")
+		h.Record(&report.Skill{Path: "shared", Overall: i}, own)
+		h.NoteSource(own, "")
+		if err := h.Save(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	h := open(3)
+	if h.Reuse("a", "hash") == nil || h.Reuse("b", "hash") == nil || h.Source("a").LastRead.IsZero() {
+		t.Error("one audit's skill or source is lost")
+	}
+	if scores := h.Scores("shared"); len(scores) != 2 || scores[1].Overall != 1 {
+		t.Errorf("got %v, want both scores in order", scores)
+	}
+}

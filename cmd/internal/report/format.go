@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"regexp"
+	"sync"
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/cmd/internal/suggest"
@@ -71,6 +73,19 @@ func FormatNamed(name string) (Format, error) {
 		}
 	}
 	return Format{}, errors.New(suggest.Unknown("format", name, FormatNames()))
+}
+
+// reportSigns are how the formats start or, for text, how it ends.
+var reportSigns = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*(?:$|\{\s*"(?:schema": ?\d+,\s*"(?:tool|path)"|\$schema":"[^"]*sarif|findings":\[\n)|\[\n(?:\{"check_name"|\])|(?:## )?skill-ls: |::\w+ \w+=|<svg [^>]*"skill-ls[:,]|Passed\.\n$)` +
+		`|^(?:.*\bgrade \S*[A-F]\S* \(\d+\)|\S*Rank  Grade )` +
+		`|\n(?:\x1b\[[\d;]*m)*(?:Passed|Failed)(?:\x1b\[[\d;]*m)*(?::.*)?\n(?:  .*\n)*$`)
+})
+
+// IsReport reports whether data is empty, or a report in one of the formats.
+func IsReport(data []byte) bool {
+	const end = 16 << 10 // the regexp is slow, and a report may be large
+	return reportSigns().Match(data[:min(len(data), end)]) || reportSigns().Match(data[max(len(data)-end, 0):])
 }
 
 // A Writer writes one report, a skill at a time.

@@ -58,7 +58,7 @@ func (r *githubRenderer) annotate(level, file string, at Range, title, message s
 	if at.Start.Line == at.End.Line { // GitHub takes columns only within one line
 		place += fmt.Sprintf(",col=%d,endColumn=%d", at.Start.Column, at.End.Column)
 	}
-	fmt.Fprintf(r.out, "::%s file=%s,%s,title=%s::%s\n", level, r.property.Replace(file), place, r.property.Replace(title), r.data.Replace(message))
+	fmt.Fprintf(r.out, "::%s file=%s,%s,title=%s::%s\n", level, r.property.Replace(Inert(file)), place, r.property.Replace(title), r.data.Replace(Inert(message)))
 }
 
 func (r *githubRenderer) finish(sum *Summary) {
@@ -67,7 +67,7 @@ func (r *githubRenderer) finish(sum *Summary) {
 		r.annotate("warning", r.locatePath(n.Path), Range{at, at}, "skill-ls", n.Message)
 	}
 	for _, message := range sum.Errors {
-		fmt.Fprintf(r.out, "::error title=skill-ls::%s\n", r.data.Replace(message))
+		fmt.Fprintf(r.out, "::error title=skill-ls::%s\n", r.data.Replace(Inert(message)))
 	}
 	fmt.Fprintf(r.out, "skill-ls: %s. Findings: %s.\n", r.outcome(sum), sum.tally())
 }

@@ -2,20 +2,23 @@ package report
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"fmt"
+	"strings"
 )
 
 // compact returns value as JSON on one line. The types of this package always encode.
-func compact(value any) []byte {
-	var buffer bytes.Buffer
+func compact(value any) string { return encoded(value, "") }
+
+func encoded(value any, indent string) string {
+	var buffer strings.Builder
 	encoder := json.NewEncoder(&buffer)
 	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
 	if err := encoder.Encode(value); err != nil {
 		panic(err)
 	}
-	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
+	return InertJSON(strings.TrimSuffix(buffer.String(), "\n"))
 }
 
 // A jsonList streams the items of an array, one a line.

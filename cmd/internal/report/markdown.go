@@ -123,7 +123,7 @@ func (r *markdownRenderer) finish(sum *Summary) {
 		listed++
 	}
 	if listed > 0 {
-		fmt.Fprint(r.out, "\n| Skill | Grade | Verdict | Gate |\n|---|---|---|---|\n"+rows.String()+sections.String())
+		fmt.Fprint(r.out, "\n| Skill | Grade | Verdict | Gate |\n|---|---|---|---|\n"+Inert(rows.String()+sections.String()))
 	}
 	if listed < sum.Skills {
 		fmt.Fprintf(r.out, "\nNot listed: %s with nothing to show, or for lack of room.\n", Count(sum.Skills-listed, "skill"))

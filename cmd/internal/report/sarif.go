@@ -48,7 +48,7 @@ func (r *sarifRenderer) skill(s *Skill) {
 			rank = 0
 		}
 		if len(r.results[rank]) < maxSARIFResults {
-			r.results[rank] = append(r.results[rank], compact(r.result(s, a)))
+			r.results[rank] = append(r.results[rank], json.RawMessage(compact(r.result(s, a))))
 		}
 	}
 }

@@ -2,7 +2,7 @@ package report
 
 import (
 	"bufio"
-	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/skill-ls/skill-ls/analyzer"
@@ -124,14 +124,10 @@ func (f Format) ForServer(server *Server) Format {
 		write = serverRenderer.text
 	case "markdown":
 		write = serverRenderer.markdown
-	case "json", "jsonl":
-		write = func(r serverRenderer, _ *Skill) {
-			encoder := json.NewEncoder(r.out)
-			if encoder.SetEscapeHTML(false); f.Name == "json" {
-				encoder.SetIndent("", "  ")
-			}
-			_ = encoder.Encode(server) // the bufio.Writer keeps the error
-		}
+	case "json":
+		write = func(r serverRenderer, _ *Skill) { fmt.Fprintln(r.out, encoded(server, "  ")) }
+	case "jsonl":
+		write = func(r serverRenderer, _ *Skill) { fmt.Fprintln(r.out, compact(server)) }
 	case "github":
 		f.start = func(out *bufio.Writer, o Options) renderer { return githubWith(out, o, serverOutcome) }
 		return f

@@ -88,15 +88,11 @@ func fitted(e analyzer.Excerpt) analyzer.Excerpt {
 }
 
 // writeLine writes a line that cannot pass for a command to a CI runner. GitHub
-// obeys :: at the start of a line; it and others obey ##[, ##vso[ or
-// ##teamcity[ anywhere.
+// obeys :: at the start of a line.
 func writeLine(w io.Writer, format string, args ...any) {
 	line := fmt.Sprintf(format, args...)
 	if strings.HasPrefix(strings.TrimSpace(line), "::") {
 		line = strings.Replace(line, "::", "./::", 1) // only a path starts a line
 	}
-	if strings.Contains(line, "##") {
-		line = strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`, "##teamcity[", `##teamcity\[`).Replace(line)
-	}
-	fmt.Fprintln(w, line)
+	fmt.Fprintln(w, Inert(line))
 }

@@ -33,9 +33,15 @@ func parse(data []byte, required []string, each func(map[string]string) error) e
 	if !bytes.ContainsRune(data, '\n') {
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
+	comma := separator(data)
+	if hint, _, _ := bytes.Cut(data, []byte("\n")); bytes.HasPrefix(bytes.TrimPrefix(hint, []byte(`"`)), []byte("sep=")) { // as Excel reads it
+		if named := bytes.Trim(hint, "\"\r")[len("sep="):]; len(named) > 0 {
+			comma, data = rune(named[0]), data[len(hint):]
+		}
+	}
 	reader := csv.NewReader(bytes.NewReader(data))
 	reader.Comment, reader.LazyQuotes, reader.FieldsPerRecord = '#', true, -1
-	reader.Comma = separator(data)
+	reader.Comma = comma
 	header, err := reader.Read()
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
@@ -59,12 +65,14 @@ func parse(data []byte, required []string, each func(map[string]string) error) e
 			continue
 		}
 		line, _ := reader.FieldPos(0)
-		if len(cells) > len(header) {
+		if len(cells) > len(header) && strings.TrimSpace(strings.Join(cells[len(header):], "")) != "" {
 			return fmt.Errorf("line %d: %d cells under %d columns", line, len(cells), len(header))
 		}
 		row := make(map[string]string, len(cells))
-		for i, cell := range cells {
-			row[header[i]] = strings.TrimSpace(cell)
+		for i, cell := range cells[:min(len(cells), len(header))] {
+			if cell = strings.TrimSpace(cell); header[i] != "" || cell != "" { // else the column is empty
+				row[header[i]] = cell
+			}
 		}
 		if err := each(row); err != nil {
 			return fmt.Errorf("line %d: %w", line, err)

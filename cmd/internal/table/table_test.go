@@ -13,6 +13,8 @@ func TestParse(t *testing.T) {
 		{"UTF-16", "\xff\xfei\x00d\x00\n\x00a\x00", "a="},
 		{"semicolons, CR and empty rows", "id;n\ra,b;1\r;\r \rc;2", "a,b=1 c=2"},
 		{"a tab in a comment and a cell", "#\tnote\nid,n\na\tb,1\n", "a\tb=1"},
+		{"a sep= line", "sep=|\r\nid|n\r\na,b|1\r\n", "a,b=1"},
+		{"empty columns", ",id,n\n,a,1,,\n", "a=1"},
 		{"empty", "", `there is no column "id"`},
 		{"too many cells", "id\n\na,b\n", "line 3: 2 cells under 1 columns"},
 		{"refused row", "id\nbad\n", "line 2: refused"},

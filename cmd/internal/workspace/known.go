@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/cmd/internal/atomicfile"
 	"github.com/skill-ls/skill-ls/cmd/internal/baseline"
 	"github.com/skill-ls/skill-ls/rules"
 )
@@ -13,6 +14,7 @@ import (
 // accepted is a baseline and where it lies.
 type accepted struct {
 	baseline.Baseline
+	file    string
 	root    string // the folder that its entries are relative to
 	shipped bool   // it came with a skill, and cannot accept a critical finding
 }
@@ -43,10 +45,13 @@ func (w *Workspace) loadBaseline() (err error) {
 		}
 		w.accepted.shipped = w.team.holder != "" || !w.team.named && w.holder(resolved(file)) != ""
 	}
-	w.accepted.root = w.baselineRoot(file)
+	w.accepted.file, w.accepted.root = file, w.baselineRoot(file)
 	w.accepted.Baseline, err = baseline.Load(file)
 	return err
 }
+
+// BaselinePath returns the file of the baseline in use, or "".
+func (w *Workspace) BaselinePath() string { return w.accepted.file }
 
 // Known returns the indexes of the result's findings that the baseline accepts,
 // and how many of its entries for the skill match nothing any more.
@@ -90,7 +95,7 @@ func matchReweighed(entries []baseline.Entry, counts baseline.Counts, r *analyze
 	}
 	for i := range r.Findings {
 		f := &r.Findings[i]
-		if f.Suppressed || f.Rule.Kind != analyzer.Guard || !isLeft[f.Rule.ID] || slices.Contains(known, i) {
+		if f.Suppressed || !isLeft[f.Rule.ID] || slices.Contains(known, i) {
 			continue
 		}
 		for fingerprint := range baseline.Reweighed(suite, r.Skill, f) {
@@ -120,24 +125,15 @@ func Entries(r *analyzer.Result) []baseline.Entry {
 
 // A Recorder brings a baseline file up to date. The entries of skills that are
 // not recorded anew stay, as long as those skills exist.
-type Recorder struct {
-	accepted
-	file string
-}
+type Recorder struct{ accepted }
 
-// NewRecorder reads the baseline in file, if there is one.
+// NewRecorder fails if file holds something other than a baseline.
 func (w *Workspace) NewRecorder(file string) (*Recorder, error) {
-	old, err := baseline.Load(file)
+	_, err := baseline.Load(file)
 	if isMissing(err) {
-		old, err = baseline.Baseline{}, nil
+		err = nil
 	}
-	r := &Recorder{accepted{Baseline: old, root: w.baselineRoot(file)}, file}
-	for skill := range old {
-		if !holdsEntry(filepath.Join(r.root, skill)) {
-			delete(old, skill)
-		}
-	}
-	return r, err
+	return &Recorder{accepted{Baseline: baseline.Baseline{}, file: file, root: w.baselineRoot(file)}}, err
 }
 
 // Record replaces the entries of one skill.
@@ -149,5 +145,22 @@ func (r *Recorder) Record(skill Skill, entries []baseline.Entry) {
 	r.Baseline[key] = entries
 }
 
-// Save writes the file, and returns how many findings it holds.
-func (r *Recorder) Save() (int, error) { return r.Baseline.Save(r.file) }
+// Save merges what was recorded into the file as it is now, which another run
+// may have written meanwhile. It returns how many findings the file holds.
+func (r *Recorder) Save() (int, error) {
+	unlock, err := atomicfile.Lock(r.file)
+	if err != nil {
+		return 0, err
+	}
+	defer unlock()
+	old, err := baseline.Load(r.file)
+	if err != nil && !isMissing(err) {
+		return 0, err
+	}
+	for skill, entries := range old {
+		if _, anew := r.Baseline[skill]; !anew && holdsEntry(filepath.Join(r.root, skill)) {
+			r.Baseline[skill] = entries
+		}
+	}
+	return r.Baseline.Save(r.file)
+}

@@ -83,6 +83,16 @@ func within(dir, path string) (string, bool) {
 	return filepath.ToSlash(rest), ok
 }
 
+// Under reports whether path is one of places or lies in one, whatever links
+// lead there. Empty places are passed over.
+func Under(path string, places []string) bool {
+	path = resolved(path)
+	return slices.ContainsFunc(places, func(place string) bool {
+		_, inside := within(resolved(place), path)
+		return place != "" && inside
+	})
+}
+
 // Locator returns a function that turns a path as reached from the working
 // directory into one relative to the root of the repository around that
 // directory, or to the directory itself. Paths outside it stay as they are.

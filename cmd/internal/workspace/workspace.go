@@ -74,6 +74,14 @@ type Skill struct {
 	workTree string // the root of the git work tree that holds it, if any
 }
 
+// Extent returns the folder that is read for the skill or, if it is Lone, its file.
+func (s Skill) Extent() string {
+	if s.Lone {
+		return filepath.Join(s.Dir, entryName)
+	}
+	return s.Dir
+}
+
 // Refresh forgets what git ignores. A long-running caller uses it when a file
 // was created or an ignore file changed, and then analyses without Changed.
 func (w *Workspace) Refresh() { w.git.forget() }

@@ -27,7 +27,7 @@ func Masks(text string) []syntax.Span {
 		}
 		at = max(end, at+1)
 	}
-	return masks
+	return append(masks, passwords(text)...)
 }
 
 // doubtfulAt matches a word that may be a secret: key material or an encoded
