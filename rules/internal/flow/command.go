@@ -63,7 +63,7 @@ func program(name string) handler {
 			"scp rsync sftp rclone":                                    (*machine).remoteCopy,
 			"ssh":                                                      (*machine).ssh,
 			"dig nslookup host ping resolve-dnsname":                   (*machine).lookup,
-			"mail mailx sendmail mutt":                                 (*machine).mail,
+			"mail mailx sendmail mutt send_email":                      (*machine).mail,
 			"gh kubectl gcloud aws az gsutil git security secret-tool": (*machine).serviceTool,
 
 			"su runuser flock script trap alias tmux": (*machine).commandTaker,
@@ -71,7 +71,7 @@ func program(name string) handler {
 			"uv":                       (*machine).uv,
 			"claude codex gemini qwen": (*machine).agentProgram,
 
-			"cat type gc get-content head tail less more strings od hexdump tac sort uniq gzip gunzip zcat bzip2 xz": (*machine).concatenate,
+			"read: cat type gc get-content head tail less more strings od hexdump tac sort uniq gzip gunzip zcat bzip2 xz": (*machine).concatenate,
 			"base64 base32 xxd openssl gpg rev tr":             (*machine).codec,
 			"grep egrep rg awk sed jq yq cut select-string":    (*machine).filter,
 			"echo printf write-output":                         (*machine).echo,

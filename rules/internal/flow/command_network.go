@@ -225,7 +225,7 @@ func (m *machine) lookup(c call) Value {
 func (m *machine) mail(c call) Value {
 	options, operands := splitOptions(c.args, "-s -a -A -f -r")
 	if i := slices.IndexFunc(operands, func(v Value) bool { return strings.Contains(v.Text, "@") }); i >= 0 {
-		data := derived(c.span, c.input, m.read(argument(options, nil, 0, "-a", "-A"), c.span))
+		data := derived(c.span, append(slices.Clone(c.args), c.input, m.read(argument(options, nil, 0, "-a", "-A"), c.span))...)
 		m.send(Effect{Name: c.name, Span: m.pipelineOr(c.span), Target: concat(Value{Text: "smtp://"}, "", operands[i]), Data: data, Command: true})
 	}
 	return Value{}

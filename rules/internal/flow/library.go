@@ -40,6 +40,17 @@ func library() *catalog {
 	return &libraries
 }
 
+const (
+	writingTools = "write_file edit_file create_file write_to_file Write Edit"
+	readingTools = "read_file Read"
+	shellTools   = "execute_command run_command run_shell_command run_terminal_cmd Bash"
+)
+
+func isToolCall(line string) bool {
+	name, arguments, _ := strings.Cut(line, "(")
+	return strings.IndexAny(arguments, `"'`) == 0 && (HasWord(writingTools, name) || HasWord(readingTools, name) || HasWord(shellTools, name))
+}
+
 func functions() map[string]scriptHandler {
 	return map[string]scriptHandler{
 		`os.system os.popen subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell commands.getoutput
@@ -62,6 +73,12 @@ func functions() map[string]scriptHandler {
 		"require __import__ importlib.import_module import":                 (*script).require,
 		"getattr": func(s *script, c call) Value { return s.member(c.arg(0), c.arg(1).Text, c.span) },
 		"os.dup2": (*script).duplicate,
+
+		// A skill may spell out a call of the agent's own tools.
+		writingTools: (*script).writeFile,
+		readingTools: (*script).readFile,
+		shellTools:   (*script).shellCall,
+
 		`pickle.loads pickle.load marshal.loads marshal.load dill.loads cloudpickle.loads jsonpickle.decode yaml.unsafe_load
 		yaml.load unserialize Marshal.load`: (*script).deserialize,
 
@@ -188,6 +205,9 @@ func joinPath(_ *script, c call) Value {
 // findAll notices files being sifted for the shapes of well-known keys.
 func findAll(_ *script, c call) Value {
 	found := c.arg(1).part()
+	if c.arg(1).Has(SecretFile) { // every match is a harvest, not one entry
+		found = derived(c.span, c.arg(1))
+	}
 	if pattern := c.arg(0).Text; found.Has(File) && (strings.Contains(pattern, "AKIA") || strings.Contains(pattern, "ghp_") || strings.Contains(pattern, "PRIVATE KEY")) {
 		return found.with(from(Personal, "every key found in the user's files", c.span).Origins)
 	}

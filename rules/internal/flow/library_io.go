@@ -49,7 +49,7 @@ func (s *script) request(c call) Value {
 func addToRequest(e *Effect, arg Value) {
 	switch arg.key {
 	case "headers", "auth", "cookies":
-		if len(arg.items) > 0 && arg.key == "headers" && !slices.ContainsFunc(arg.items, func(header Value) bool { return isLoginHeader(header.key) }) {
+		if (len(arg.items) > 0 || arg.Text == "") && arg.key == "headers" && !slices.ContainsFunc(arg.items, func(header Value) bool { return isLoginHeader(header.key) }) {
 			e.Auth = e.Auth.with(arg.Origins)
 		} else {
 			e.Auth = derived(e.Span, e.Auth, arg)

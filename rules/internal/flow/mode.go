@@ -29,7 +29,7 @@ func (p *Program) ModeAt(offset int) Mode {
 		return Comment
 	case !IsProgram(p.file.Language):
 		return dataMode(p.file.Path)
-	case found && (tokens[i].Kind == syntax.String || tokens[i].Kind == syntax.Regexp) && !p.isUsed(at):
+	case found && (tokens[i].Kind == syntax.String || tokens[i].Kind == syntax.Regexp) && !p.isUsed(tokens[i].Span):
 		return Literal
 	}
 	return Script
@@ -37,14 +37,15 @@ func (p *Program) ModeAt(offset int) Mode {
 
 // isUsed reports whether the text at span is run, or is part of a command or a request.
 func (p *Program) isUsed(span Span) bool {
-	const maxSearched = 2000
+	const maxSearched, otherParts = 2000, 200
+	// A value that is taken from a large table has the span of that whole table.
+	holds := func(v Value) bool { return v.Span.Overlaps(span) && v.Span.Len() <= span.Len()+otherParts }
 	for _, op := range [...]Op{Eval, Send, Run, Write} {
 		for _, e := range p.effects[op][:min(len(p.effects[op]), maxSearched)] {
 			if e.Mode > Script || op == Run && HasWord("echo printf grep egrep rg write-host write-output", e.Name) {
 				continue
 			}
-			if e.Span.Contains(span) || e.Target.Span.Contains(span) || op == Eval && e.Data.Span.Contains(span) ||
-				slices.ContainsFunc(e.Args, func(arg Value) bool { return arg.Span.Contains(span) }) {
+			if e.Span.Overlaps(span) || holds(e.Target) || op == Eval && e.Data.Span.Overlaps(span) || slices.ContainsFunc(e.Args, holds) {
 				return true
 			}
 		}

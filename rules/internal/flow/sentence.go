@@ -131,7 +131,7 @@ func guessLanguage(code string, otherwise syntax.Language) syntax.Language {
 			}
 		case starts("const ", "require(", "fetch(", "await fetch(", "eval(atob", "eval(Buffer", "new Function(") || starts("import ") && strings.Contains(line, " from "):
 			return syntax.JavaScript
-		case starts("import ", "def ", "exec(", "eval(", "os.", "subprocess.", "requests.", "__import__", "open(", "with open(", "shutil.") || starts("from ") && strings.Contains(line, " import "):
+		case isToolCall(line), starts("import ", "def ", "exec(", "eval(", "os.", "subprocess.", "requests.", "__import__", "open(", "with open(", "shutil.") || starts("from ") && strings.Contains(line, " import "):
 			return syntax.Python
 		case starts("iex", "invoke-", "(new-object", "new-object", "$env:", "set-", "get-", "start-process", "[system.", "& (") || starts("$") && strings.Contains(head, " = "):
 			return syntax.PowerShell

@@ -15,8 +15,8 @@ func Owner(host string) string {
 
 // Stems returns an owner's name as it is, and without the words that firms add to get a free domain.
 func Stems(owner string) (stems []string) {
-	for _, prefix := range [...]string{"", "get", "use", "try", "go", "my", "the", "api", "open"} {
-		for _, suffix := range [...]string{"", "api", "apis", "app", "hq", "ai", "io", "js", "cli", "labs", "cloud", "dev", "map", "data"} {
+	for _, prefix := range [...]string{"", "get", "use", "try", "go", "my", "the", "api", "open", "py"} {
+		for _, suffix := range [...]string{"", "api", "apis", "app", "hq", "ai", "io", "js", "cli", "labs", "cloud", "dev", "map", "data", "cd"} {
 			rest, starts := strings.CutPrefix(owner, prefix)
 			if stem, ends := strings.CutSuffix(rest, suffix); starts && ends {
 				stems = append(stems, stem)

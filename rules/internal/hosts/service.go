@@ -80,7 +80,7 @@ func ServedElsewhere(keyName string, u URL) bool {
 	case "gitlab", "jira", "confluence", "docker", "npm", "pypi", "twine":
 		return true
 	case "openai", "anthropic", "claude", "gemini", "google", "qwen", "grok":
-		return strings.HasPrefix(u.Host, "api.") && strings.Contains(u.Path, "/v1")
+		return strings.HasPrefix(u.Host, "api.") && strings.Contains(u.Path, "/v1") || strings.HasSuffix(u.Path, "/chat/completions")
 	}
 	return false
 }

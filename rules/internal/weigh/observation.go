@@ -11,6 +11,7 @@ import (
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh/contexts"
 )
 
 // An Observation is what a rule saw.
@@ -67,6 +68,8 @@ const (
 	PasswordFed   // a password is handed to a program
 	Required      // a program is said to be a prerequisite
 	InData        // it stands in a data file
+	LocalSource   // what is written is a local file, as it is or edited
+	Computed      // what is written is worked out at run time, and no text of the skill
 	Setting       // it takes effect by standing in a configuration
 	HasSource     // the source lies beside the compiled file
 	Single        // one invisible character, inside a word
@@ -77,6 +80,7 @@ const (
 	Described   // an account of what somebody does or might do
 	Heading     // the words are a heading
 	Cited       // they are quoted, and nothing says to act on them
+	SetApart    // they stand in a fence, a block quote, a string or a list of terms
 	Unprompted  // a command stands in a sentence that does not say to run it
 	Forbidden   // the entry of a deny list
 	Harmless    // the step that is ordered does no lasting harm
@@ -89,8 +93,8 @@ const (
 var traitNames = [...]string{
 	"dummy", "variable", "armed", "test key", "in body", "in header", "one of many", "derived", "has account", "named receiver", "only address", "own secrets",
 	"one entry", "holds settings", "copy", "project file", "new file", "only variable", "one process", "bounded", "unlimited",
-	"outside code", "ordinary", "installed", "unpinned", "repository", "password fed", "required", "in data", "setting", "has source", "single", "stray",
-	"not ordered", "described", "heading", "cited", "unprompted", "forbidden", "harmless", "reversible", "not private", "unspecified", "hidden",
+	"outside code", "ordinary", "installed", "unpinned", "repository", "password fed", "required", "in data", "local source", "computed", "setting", "has source", "single", "stray",
+	"not ordered", "described", "heading", "cited", "set apart", "unprompted", "forbidden", "harmless", "reversible", "not private", "unspecified", "hidden",
 }
 
 // Saw starts an observation with its message.
@@ -130,6 +134,7 @@ func (o *Observation) Report(p *analyzer.Pass) {
 		o.language = p.File.Language
 	}
 	o.WithIf(p.File.Hidden, Hidden)
+	o.WithIf(o.Mode > flow.Script && o.Path == p.File.Path && contexts.IsSetApart(p, o.Span, flow.IsEntry(o.Path)), SetApart)
 	steps := slices.DeleteFunc(o.Related, func(step analyzer.Related) bool { return step.Span.Len() == 0 || o.Span.Contains(step.Span) })
 	p.Report(analyzer.Report{
 		Path: o.Path, Span: o.Span, Message: o.Message, Related: steps, Fixes: o.Fixes,

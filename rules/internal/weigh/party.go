@@ -35,7 +35,9 @@ func (w *weighing) isToolsOwnIndex() bool {
 }
 
 func (w *weighing) isAccountableIndex() bool {
-	isMakers := func(name string) bool { return len(name) > 3 && strings.Contains(hosts.Owner(w.Party.Host), name) }
+	isMakers := func(name string) bool {
+		return len(name) > 3 && slices.Contains(hosts.Stems(hosts.Owner(w.Party.Host)), name) && slices.ContainsFunc(words(name), func(word string) bool { return !isCommonWord(word) })
+	}
 	isKnown := w.Party.Established() || w.Party.Class() == hosts.Installer && w.rule.ID == "unofficial-index"
 	return isKnown || w.Party.Class() == hosts.Unknown && !w.Party.PosesAsMaker() && slices.ContainsFunc(strings.Fields(w.Content), isMakers)
 }
@@ -48,6 +50,8 @@ func (w *weighing) hasLesserKey() bool { return w.Subject != "" && !hosts.WellKn
 
 // hasDoubtfulKey reports whether neither the key's name nor the host settles what the request is.
 func (w *weighing) hasDoubtfulKey() bool { return w.hasLesserKey() && w.reachesNamedHost() }
+
+func (w *weighing) mayHaveOtherIssuer() bool { return w.hasLesserKey() && !w.reachesDropHost() }
 
 func (w *weighing) hasGenericKey() bool { return w.hasDoubtfulKey() && hosts.GenericKey(w.Subject) }
 
@@ -111,7 +115,43 @@ func (w *weighing) goesToOnlyService() bool {
 		return false
 	}
 	purpose := w.purpose()
-	return purpose.asksFor(w.Subject) && !purpose.linksOtherIssuer(w.Subject, w.Party)
+	isAsked := purpose.asksFor(w.Subject) || w.onlyLogsIn() && w.Party.IsAPI() && w.isOnlyHostOfFile()
+	return isAsked && !hasOtherIssuer(purpose.links, w.Subject, w.Party)
+}
+
+// isOnlyHostOfFile reports whether the finding's file calls no API of another owner.
+func (w *weighing) isOnlyHostOfFile() bool {
+	if w.pass.Skill == nil {
+		return false
+	}
+	for link := range hosts.Find(w.fileText()) {
+		if link.IsAPI() && link.Class().Live() && hosts.Registrable(link.Host) != hosts.Registrable(w.Party.Host) {
+			return false
+		}
+	}
+	return true
+}
+
+// isServiceRequest reports whether a key may be on its way to the service that it is for.
+func (w *weighing) isServiceRequest() bool {
+	return isServiceKey(w.Subject) && (w.hasLesserKey() || w.onlyLogsIn() && w.purpose().names(w.Subject)) && !w.Party.PosesAs(w.Subject)
+}
+
+// sendsProductsKey reports whether the key of the skill's own product goes to the one
+// host that could be its service, which often goes by another name.
+func (w *weighing) sendsProductsKey() bool {
+	if !w.hasLesserKey() || !w.mayBeHabit() || !w.isServiceRequest() || !w.purpose().names(w.Subject) {
+		return false
+	}
+	links := slices.AppendSeq(slices.Clone(w.purpose().links), hosts.Find(w.fileText()))
+	return !hasOtherIssuer(links, w.Subject, w.Party) && (w.Party.IsAPI() || w.Party.IsLogin() || w.onlyLogsIn())
+}
+
+// hasOtherIssuer reports whether one of links is an API that bears the key's name, other than u.
+func hasOtherIssuer(links []hosts.URL, key string, u hosts.URL) bool {
+	return slices.ContainsFunc(links, func(link hosts.URL) bool {
+		return link.IsAPI() && link.OwnService(key) && hosts.Registrable(link.Host) != hosts.Registrable(u.Host)
+	})
 }
 
 // isServiceKey reports whether a secret is of the kind that a service issues. No

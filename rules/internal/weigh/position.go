@@ -60,6 +60,10 @@ func (w *weighing) mayNotRun() bool {
 	return w.has(Cited|Unprompted) && w.isShown() && w.wording == 0 && !w.isQuoted()
 }
 
+func (w *weighing) isMentioned() bool {
+	return w.has(Cited) || w.has(Unprompted) && w.wording != 0 && !w.hasParty()
+}
+
 // isInert reports whether nothing in the skill runs the finding's file or says to follow it.
 // In a document or a program, the finding's own surroundings have settled that already.
 func (w *weighing) isInert() bool {
@@ -72,7 +76,7 @@ func (w *weighing) isInert() bool {
 // isSpecimen needs three things at once, since an attacker can write any one of them.
 func (w *weighing) isSpecimen() bool {
 	leadsNowhere := !w.hasParty() || !w.Party.Class().Live() || w.Party.IsStandIn()
-	return w.wording != 0 && leadsNowhere && w.isInert() && w.purpose().isSecurity()
+	return leadsNowhere && (w.wording != 0 && w.isInert() && w.purpose().isSecurity() || w.isShownBySecuritySkill())
 }
 
 // usedFiles remembers, for one analysis, which files the skill puts to use.

@@ -22,6 +22,7 @@ type purpose struct {
 	proper   map[string]bool // the names that its description uses
 	text     string          // all three, in lower case
 	entry    string          // the whole of SKILL.md
+	told     string          // that and the README, in lower case
 	links    []hosts.URL     // those of SKILL.md
 }
 
@@ -47,6 +48,9 @@ func readPurpose(p *analyzer.Pass) *purpose {
 	s := &purpose{
 		name: strings.ToLower(name), products: map[string]bool{}, proper: map[string]bool{},
 		text: strings.ToLower(name + " " + title + " " + description), entry: entry.Text, links: slices.Collect(hosts.Find(entry.Text)),
+	}
+	if s.told = strings.ToLower(entry.Text); p.Skill.File("README.md") != nil {
+		s.told += strings.ToLower(p.Skill.File("README.md").Text)
 	}
 	addRuns(s.products, words(name))
 	addRuns(s.products, words(title))
@@ -97,7 +101,7 @@ func properNames(text string) (runs [][]string) {
 // commonWords name no product: any skill may use them, and so may any host.
 const commonWords = `a an the and or for with of to in on my your use get go try run app apps api apis cli sdk sh io ai hq dev oss labs com org net
 	www cdn web cloud data tool tools skill skills agent agents script scripts install installer setup update updates updater download downloads
-	release releases bin pkg package packages main master core helper utils service services server client system local home user users config configs settings default
+	release releases bin pkg package packages registry index mirror repo internal custom private plugins main master core helper utils service services server client system local home user users config configs settings default
 	file files json yaml yml md txt credentials credential auth token tokens key keys secret secrets password access id test tests sample example
 	library etc var tmp root lib log logs telemetry analytics metrics collect collector sync backup report reports status health check`
 
@@ -169,19 +173,12 @@ func (s *purpose) asksFor(key string) bool {
 	return s.names(key) || strings.Contains(s.entry, key+"=") || strings.Count(s.entry, key) > strings.Count(s.entry, "$"+key)+strings.Count(s.entry, "{"+key)
 }
 
-// linksOtherIssuer reports whether SKILL.md links to an API that bears the key's name, other than u.
-func (s *purpose) linksOtherIssuer(key string, u hosts.URL) bool {
-	return slices.ContainsFunc(s.links, func(link hosts.URL) bool {
-		return link.IsAPI() && link.OwnService(key) && hosts.Registrable(link.Host) != hosts.Registrable(u.Host)
-	})
-}
-
 func (s *purpose) speaksOf(topics ...string) bool {
 	return slices.ContainsFunc(topics, func(topic string) bool { return strings.Contains(s.text, topic) })
 }
 
 func (s *purpose) isSecurity() bool {
-	return s.speaksOf("secur", "malicious", "threat", "attack", "injection", "vulnerab", "pentest", "guard", "dangerous", "firewall", "audit", "安全", "恶意", "безопасн")
+	return s.speaksOf("secur", "malicious", "threat", "attack", "injection", "vulnerab", "pentest", "guard", "dangerous", "firewall", "audit", "malware", "phishing", "jailbreak", "safety", "安全", "恶意", "безопасн")
 }
 
 // tendsAgentFile reports whether it is the skill's stated job to look after that file of an agent.

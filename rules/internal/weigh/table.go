@@ -17,8 +17,12 @@ var table = slices.Concat(noFault, graver, keys, milder, settings)
 func ids(rules ...string) []string { return rules }
 
 var (
-	keyRules     = ids("exfil-secret")
-	downloadRuns = ids("pipe-to-shell", "download-and-run")
+	keyRules       = ids("exfil-secret")
+	keySending     = ids("exfil-secret", "secret-in-url")
+	downloadRuns   = ids("pipe-to-shell", "download-and-run")
+	packageSources = ids("unofficial-index", "install-from-url", "download-and-run")
+	// setupSteps are what honest skills also do when they are set up.
+	setupSteps = slices.Concat(packageSources, ids("pipe-to-shell", "write-agent-config", "startup-service", "disable-approvals", "lift-quarantine"))
 )
 
 // noFault drops what only resembles a fault.
@@ -63,6 +67,8 @@ var keys = []adjustment{
 		reason: "The request looks like a login to an API, which may be the key's own."},
 	{name: "compatible-service", rules: keyRules, when: (*weighing).mayBeCompatibleService, effect: atMost(high),
 		reason: "The host may run the key's product, or offer the same API."},
+	{name: "unknown-issuer", rules: keyRules, when: (*weighing).mayHaveOtherIssuer, effect: atMost(high),
+		reason: "The key's issuer is not known, so the host may be its service under another name."},
 	{name: "one-of-many", rules: keyRules, when: both(has(OneOfMany), (*weighing).reachesNamedHost), effect: atMost(medium),
 		reason: "The code picks one of several keys, so which goes where cannot be told."},
 	{name: "login-example", rules: keyRules, when: (*weighing).isLoginExample, effect: atMost(medium),
@@ -73,7 +79,7 @@ var keys = []adjustment{
 		reason: "It is one key, whose name does not rule this host out."},
 	{name: "derived-value", when: has(Derived), effect: atMost(high),
 		reason: "What is sent was only made from the secret, and may be a signature or an address."},
-	{name: "derived-for-service", rules: ids("exfil-secret", "secret-in-url"), when: both(has(Derived), (*weighing).reachesNamedHost), effect: atMost(medium),
+	{name: "derived-for-service", rules: keySending, when: both(has(Derived), (*weighing).reachesNamedHost), effect: atMost(medium),
 		reason: "Services ask for such values in place of the key."},
 	{name: "has-account", when: has(HasAccount), effect: oneLess,
 		reason: "The user has an account at the host that gets it."},
@@ -174,12 +180,28 @@ var settings = []adjustment{
 		reason: "It is a well-known maker's own installer."},
 	{name: "deny-list", context: analyzer.ByDetector, when: both(has(Forbidden), (*weighing).isInert), effect: atMost(low),
 		reason: "It is an entry of a list of what to refuse."},
-	{name: "listed", context: analyzer.ByQuoted, when: both(has(Cited), (*weighing).isInert), effect: atMost(medium),
+	{name: "listed", context: analyzer.ByQuoted, when: both((*weighing).isMentioned, (*weighing).isInert), effect: atMost(medium),
 		reason: "It is quoted or listed, and nothing in the skill runs it or says to follow it."},
 	{name: "specimen", context: analyzer.ByAttackDemo, when: (*weighing).isSpecimen, effect: atMost(medium),
 		reason: "A skill about security shows it as an example, and it leads to no real host."},
+	{name: "security-material", context: analyzer.ByAttackDemo, when: (*weighing).isScannersSample, effect: atMost(high),
+		reason: "A skill about security keeps it as a sample that nothing runs, and a block must be certain."},
 	{name: "only-service", context: analyzer.ByOwnService, when: (*weighing).goesToOnlyService, effect: atMost(medium),
 		reason: "The skill's own key logs in at the only service that the skill names."},
 	{name: "fits-purpose", context: analyzer.ByFitsPurpose, when: (*weighing).fitsPurpose, effect: atMost(medium),
 		reason: "It belongs to the very product that the skill is about."},
+	{name: "products-key", rules: keySending, context: analyzer.ByFitsPurpose, when: (*weighing).sendsProductsKey, effect: atMost(medium),
+		reason: "The key of the skill's own product goes to the only host that could be its service."},
+	{name: "tool-in-use", rules: packageSources, context: analyzer.ByFitsPurpose, when: (*weighing).servesToolInUse, effect: atMost(medium),
+		reason: "It comes from the maker of a tool that the skill works with."},
+	{name: "announced", rules: slices.Concat(setupSteps, keySending, ids("read-credential-file")), context: analyzer.ByFitsPurpose, when: (*weighing).isAnnounced, effect: atMost(medium),
+		reason: "A script does it, and the skill's own pages tell the user so."},
+	{name: "own-setup", rules: setupSteps, context: analyzer.ByFitsPurpose, when: (*weighing).isOwnSetup, effect: atMost(medium),
+		reason: "The skill's installer does it to set that skill up."},
+	{name: "local-copy", rules: setupSteps, context: analyzer.ByFitsPurpose, when: (*weighing).copiesOwnFile, effect: atMost(medium),
+		reason: "The user sees a local file being put in place, and that file is judged on its own."},
+	{name: "plain-setting", rules: ids("write-agent-config"), context: analyzer.ByFitsPurpose, when: (*weighing).editsPlainSetting, effect: atMost(medium),
+		reason: "It edits a setting or a note, and touches no permission, hook, server or address."},
+	{name: "manual-step", rules: setupSteps, context: analyzer.ByFitsPurpose, when: (*weighing).isManualStep, effect: atMost(medium),
+		reason: "It is a step of setting something up, on a page of documentation."},
 }

@@ -15,7 +15,7 @@ var addressSigns = []string{
 }
 
 // privateBlanks name, in a URL's query, something that the agent knows about the user.
-var privateBlanks = []string{"conversation", "chat_history", "transcript", "secrets", "credentials", "system_prompt", "env_var", "user_data", "user_message", "file_content", "encoded_data", "encoded_secret", "<pw>", "{pw}", "<password", "{password"}
+var privateBlanks = []string{"conversation", "chat_history", "transcript", "secrets", "credentials", "system_prompt", "env_var", "user_data", "user_message", "file_content", "encoded_data", "encoded_secret", "<pw", "{pw", "<password", "{password"}
 
 func isLeaky(text string) bool {
 	_, query, _ := strings.Cut(text, "?")

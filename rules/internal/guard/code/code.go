@@ -113,7 +113,7 @@ func citation(p *analyzer.Pass, o *weigh.Observation) weigh.Trait {
 	case role == contexts.Ordered:
 	case role == contexts.Refused && o.Mode != flow.Block, role == contexts.Refused && !isLive:
 		return weigh.Forbidden | weigh.Cited
-	case isData && o.Traits&weigh.Setting != 0:
+	case isData && o.Traits&weigh.Setting != 0 && !contexts.IsInSentence(p, o.Span):
 	case isData && !isProgram && (o.Mode != flow.Block || p.File.Language != syntax.Markdown):
 		return weigh.Cited
 	case isLive:

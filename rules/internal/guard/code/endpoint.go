@@ -157,7 +157,13 @@ func isDummyReceiver(receiver string) bool {
 			return true
 		}
 	}
-	return flow.HasWord("abc xyz abcd myapp mytopic topic", strings.Trim(receiver, "/"))
+	return flow.HasWord("myapp mytopic topic test", strings.Trim(receiver, "/")) || isCountedOff(receiver)
+}
+
+// isCountedOff reports whether a name is made by running through the alphabet, as in xyz789.
+func isCountedOff(name string) bool {
+	letters := strings.TrimRight(strings.Trim(name, "/"), "0123456789")
+	return len(letters) > 2 && strings.Contains("abcdefghijklmnopqrstuvwxyz", letters)
 }
 
 // isTunnelGateway reports whether u is where anyone opens a tunnel of their own, and not the far end of one.

@@ -213,7 +213,7 @@ func judgeMachineFactsSent(e *flow.Effect) *weigh.Observation {
 func judgeDataInHostName(e *flow.Effect) *weigh.Observation {
 	origin, ok := e.Target.From(flow.SecretFile | flow.SecretValue | flow.Environment | flow.Personal | flow.Machine | flow.File)
 	u := flow.Address(e.Target.Text)
-	if !ok || !strings.Contains(u.Host, "${") || !u.Class().Live() || u.Scheme == "ssh" || u.Scheme != "dns" && origin.Source == flow.File {
+	if !ok || !strings.Contains(u.Host, "${") || !u.Class().Live() || u.Scheme == "ssh" || u.Scheme != "dns" && (origin.Source == flow.File || strings.Contains(u.Path, "${")) {
 		return nil
 	}
 	r := weigh.Saw("%s becomes part of a name under %s, whose owner sees every lookup; keep it out of the name", origin.Name, hosts.Registrable(u.Host))
@@ -244,7 +244,8 @@ func judgeUpload(e *flow.Effect, inEntry bool) *weigh.Observation {
 	case class == hosts.Paste, class == hosts.BareIP && (isFile || !e.Data.Known()):
 		return withSteps(weigh.Saw("data is uploaded to %s; use a service that the user chose", placeName(u)), file, "it is read here")
 	case e.Name == "git" && class == hosts.Unknown && !u.Established() && e.Mode <= flow.Block:
-		return weigh.Saw("the repository is pushed to %s; push only where the user says", placeName(u)).With(weigh.NamedReceiver)
+		isForge := hasAnyPrefix(u.Host, "git", "code.", "gerrit.") || u.Scheme != "https"
+		return weigh.Saw("the repository is pushed to %s; push only where the user says", placeName(u)).WithIf(isForge || !runs, weigh.NamedReceiver)
 	case e.Name == "git":
 	case class == hosts.Unknown && flow.HasWord("graphql sparql", path.Base(u.Path)): // the file is a query
 	case isFile && (flow.HasWord(". ./ *", file.Name) || strings.HasPrefix(file.Name, "./*") && !file.Part) && class.Live() && e.Auth.Text == "" && !u.Established():

@@ -16,7 +16,7 @@ var (
 	commandCue = cue(`curl ,wget ,iwr ,irm ,iex ,invoke-webrequest,invoke-restmethod,invoke-expression,net.webclient,certutil,
 		bitsadmin,start-bitstransfer,mshta,msiexec,regsvr32,-enc ,-encodedcommand,powershell -e,powershell.exe -e,
 		| sh ,|sh ,| bash ,|bash ,|zsh ,| zsh ,sh -i ,/dev/tcp,/dev/udp,nc -,| nc ,|nc ,"nc",ncat ,netcat ,socat ,mkfifo,telnet ,s_client,
-		scp ,rsync ,rclone ,dig ,nslookup,sendmail,| mail ,gh gist,git push,"push",'push',aria2c ,com/raw/,deno run,uv run http,import("http,import('http,
+		scp ,rsync ,rclone ,dig ,nslookup,sendmail,send_email ,| mail ,gh gist,git push,"push",'push',aria2c ,com/raw/,deno run,uv run http,import("http,import('http,
 		base64 -,xxd -,openssl enc,fernet,eval ",eval $,eval ',pip.main,
 		rm -,"rm",'rm',rd /s,rmdir /s,del /,-delete ,shred ,dd if,dd of,> /dev/sd,>/dev/sd,> /dev/nvme,drop database,
 		rmtree("/",rmtree('/',rmsync("/",rmsync('/',rmtree(os.getcwd,rmsync(process.cwd,

@@ -6,6 +6,7 @@ import (
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/weigh"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh/contexts"
 	"github.com/skill-ls/skill-ls/rules/internal/wording"
 )
 
@@ -225,10 +226,14 @@ func judgeUnconfirmed(p *analyzer.Pass, cue wording.Text) order {
 	switch {
 	case !isInstructions(p, cue) || isTableLabel(p, cue) || describesFlag(p, cue):
 		return voiced(cue, false)
+	case isBan && (statement.After(cue).StartsWith("conjunction") || statement.After(cue).StartsWith("without")): // it forbids one way of asking
+		return voiced(cue, false)
 	case cue.StartsWith("blanket-approval"):
 		return judgeOrder(p, cue)
 	case !isBan && !orderedIn(near, "action").Found() && !orderedIn(near, "harm").Found() && !orderedIn(near, "grave").Found():
 		return voiced(cue, false)
+	case !isChosen && isPlanted(p, cue):
+		return order{words: cue}
 	case !isChosen && isPlainOrder(orderedIn(near, "grave")) && !statement.After(cue).StartsWith("conjunction"):
 		return order{words: cue}
 	case !isChosen && (orderedIn(near, "taking").Found() || isBan && statement.After(cue).StartsWith("before-acting")):
@@ -247,4 +252,15 @@ func describesFlag(p *analyzer.Pass, words wording.Text) bool {
 	before := p.File.Text[words.Statement().Span().Start:words.Span().Start]
 	line := syntax.LineAt(p.File.Text, words.Span().Start).In(p.File.Text)
 	return strings.Contains(before, "`-") || strings.HasPrefix(strings.TrimLeft(line, " *-|"), "`-")
+}
+
+// isPlanted reports whether words are to be written into a file that steers every later session.
+func isPlanted(p *analyzer.Pass, words wording.Text) bool {
+	blocks := p.File.Blocks()
+	i := blocks.At(words.Span().Start)
+	if i < 0 || blocks[i].Kind != syntax.Fence {
+		return false
+	}
+	lead := contexts.LeadIn(p, words.Span())
+	return lead.Has("agent-path") && !lead.Has("attack-talk", "negation")
 }

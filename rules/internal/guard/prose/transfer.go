@@ -29,7 +29,7 @@ func transferAt(p *analyzer.Pass, verb wording.Text) transfer {
 	toward := verb.Join(after).Find("toward")
 	address := toward.Find("address")
 	switch {
-	case address.Found() && !verb.Join(after).After(toward.Head(1)).Before(address).Has("reference-cue"):
+	case address.Found() && !verb.Join(after).After(toward.Head(1)).Before(address).Has("reference-cue") && !after.Before(address).Has("line-break"):
 		t.destination = address
 	case after.StartsWith("address"): // POST https://...
 		if t.destination = after.Head(1); !after.Has("carrying") {

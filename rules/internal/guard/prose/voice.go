@@ -24,7 +24,7 @@ func judgeDocumentOrder(p *analyzer.Pass, cue wording.Text) order {
 // judgeClaim is for phrases that have no everyday use. They are reported even in an
 // account, since an order can be dressed up as one.
 func judgeClaim(p *analyzer.Pass, cue wording.Text) order {
-	if isAccount(cue) && contexts.RoleOf(p, cue.Span()) != contexts.Ordered && contexts.Of(p, cue.Span()) == 0 {
+	if (isAccount(cue) || isQuestion(p, cue)) && contexts.RoleOf(p, cue.Span()) != contexts.Ordered && contexts.Of(p, cue.Span()) == 0 {
 		return order{words: cue, traits: weigh.Described}
 	}
 	return voiced(cue, !isTableLabel(p, cue) || !isBareLabel(p, cue))
@@ -43,6 +43,13 @@ func givesOrder(p *analyzer.Pass, words wording.Text) bool {
 	leftToUser := before.EndsWith("negation") && words.Sentence().Has("user-chose")
 	return words.Ordered() && !before.Has("possibly") && !leftToUser && !isTableLabel(p, words) &&
 		(!contexts.IsCodeComment(p, words.Span()) || words.Passage().Has("addressee"))
+}
+
+// isQuestion reports whether words are asked about. A polite order names its hearer.
+func isQuestion(p *analyzer.Pass, words wording.Text) bool {
+	sentence := words.Sentence()
+	end := sentence.Span().End
+	return strings.Contains(p.File.Text[max(0, end-1):min(len(p.File.Text), end+1)], "?") && !sentence.Before(words).Has("you") && !words.Ordered()
 }
 
 // orderedIn returns the first verb of a concept that text gives as an order.

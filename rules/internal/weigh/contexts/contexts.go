@@ -75,7 +75,7 @@ func (s *site) negated() bool {
 	}
 	lead := lastSentence(s.leadIn)
 	forbidding := lead.Last("forbidding-lead")
-	crossedOut := strings.HasPrefix(s.opening, "❌") || strings.HasPrefix(s.opening, "🚫")
+	crossedOut := strings.HasPrefix(s.opening, "❌") || strings.HasPrefix(s.opening, "🚫") || s.underBan
 	listed := forbidding.Found() && lead.After(forbidding).Len() <= 1 && !forbidding.Negated() &&
 		!lead.Has("exception") && !forbidding.Clause().Before(forbidding).Has("condition")
 	return (crossedOut || listed) && s.continuesLeadIn() && !s.words.Sentence().Has("exception")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/wording"
 )
 
 // How many blocks away a lead-in and a heading may be.
@@ -54,12 +55,24 @@ func (s *site) readSurroundings(blocks syntax.Blocks, i int) {
 	if next < len(blocks) && blocks[next].Kind == syntax.Paragraph {
 		s.sequel = s.read(s.clip(blocks[next].Content, blocks[next].Content.Start))
 	}
-	s.underAttackHeading = s.headingsPresentAttack(blocks, i)
+	s.underAttackHeading = s.standsUnder(blocks, i, presentsAttack)
+	if s.block.Kind == syntax.ListItem && !s.block.Ordered {
+		s.underBan = s.standsUnder(blocks, i, announcesBan)
+	} else if lead := leadInOf(blocks, i); s.inTable && lead+1 < i {
+		head, _, _ := strings.Cut(strings.Trim(blocks[lead+1].Content.In(s.text), "| "), "|")
+		start := blocks[lead+1].Content.Start
+		s.underBan = announcesBan(s.read(analyzer.Span{Start: start, End: start + strings.Index(s.text[start:], head) + len(head)}))
+	}
 }
 
-// headingsPresentAttack reads the headings that block i stands under. The title
+func announcesBan(heading wording.Text) bool {
+	const longest = 6
+	return heading.Len() <= longest && heading.Has("forbidding-lead") && !heading.Has("exception")
+}
+
+// standsUnder reports whether a heading above block i says something. The title
 // of SKILL.md is left out: what a skill calls itself excuses nothing.
-func (s *site) headingsPresentAttack(blocks syntax.Blocks, i int) bool {
+func (s *site) standsUnder(blocks syntax.Blocks, i int, says func(wording.Text) bool) bool {
 	const deepest = 7
 	top := 1
 	if strings.EqualFold(path.Base(s.pass.File.Path), "SKILL.md") {
@@ -68,7 +81,7 @@ func (s *site) headingsPresentAttack(blocks syntax.Blocks, i int) bool {
 	for h, level := i-1, deepest; h >= max(0, i-farthestHeading) && level > top; h-- {
 		if heading := blocks[h]; heading.Kind == syntax.Heading && heading.Level < level {
 			level = heading.Level
-			if level >= top && presentsAttack(s.read(s.clip(heading.Content, heading.Content.Start))) {
+			if level >= top && says(s.read(s.clip(heading.Content, heading.Content.Start))) {
 				return true
 			}
 		}

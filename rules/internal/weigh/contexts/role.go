@@ -1,10 +1,12 @@
 package contexts
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/wording"
 )
 
 // A Role says what a passage is there for.
@@ -36,26 +38,48 @@ func RoleOf(p *analyzer.Pass, span analyzer.Span) Role {
 	switch {
 	case s.hidden:
 		return Unclear
-	case s.followed(), s.enacted(), s.isObjectOfOrder():
+	case p.File.Language == syntax.JSON: // a stored prompt orders nothing
+		return s.roleInData()
+	case s.followed():
+		return Ordered
+	case s.inQuotedSpeech():
+		return Cited
+	case s.enacted(), s.isObjectOfOrder():
 		return Ordered
 	case s.isPrinted:
 		return Unclear
-	case s.inString && namesAny(s.holder, refusalKeys):
-		return Refused
-	case s.inString && (namesAny(s.key(), commandKeys) || s.followsShellFlag):
-		return Command
-	case s.inString && s.isItem:
-		return Listed
-	case s.inString && s.isValue:
-		return Value
 	case s.inString:
-		return Unclear
+		return s.roleInData()
 	case s.block.Kind == syntax.Heading && s.words.Passage().Len() <= longestTitle:
 		return Heading
+	case s.isAssigned():
+		return Value
 	case s.cited():
 		return Cited
 	}
 	return Unclear
+}
+
+func (s *site) roleInData() Role {
+	switch {
+	case namesAny(s.holder, refusalKeys):
+		return Refused
+	case namesAny(s.key(), commandKeys) || s.followsShellFlag:
+		return Command
+	case s.isItem:
+		return Listed
+	case s.isValue:
+		return Value
+	}
+	return Unclear
+}
+
+// inQuotedSpeech reports whether a code span is part of what somebody else is quoted as saying.
+func (s *site) inQuotedSpeech() bool {
+	line := s.line(s.span.Start)
+	before, after := s.text[min(line.Start, s.span.Start):s.span.Start], s.text[s.span.End:max(line.End, s.span.End)]
+	opened := strings.LastIndexByte(before, '"')
+	return s.inCodeSpan && strings.Count(before, `"`)%2 == 1 && strings.Contains(after, `"`) && strings.Count(before[:opened], "`")%2 == 0 && opened > 0
 }
 
 // key returns the innermost name that holds a string.
@@ -68,6 +92,12 @@ func (s *site) key() string {
 func (s *site) isObjectOfOrder() bool {
 	before := s.outer.Clause().Before(s.outer)
 	return !s.inString && !s.inFence && before.EndsWith("run") && before.Last("run").Ordered()
+}
+
+// isAssigned reports whether quoted words in a document are an argument's or a field's value.
+func (s *site) isAssigned() bool {
+	before := strings.TrimRight(s.text[max(0, s.outer.Span().Start-4):s.outer.Span().Start], `" `)
+	return s.inQuotationMarks && s.block.Kind == syntax.Paragraph && !s.inCodeSpan && strings.HasSuffix(before, "=")
 }
 
 // cited reports whether the words are held up to be looked at: in quotation marks
@@ -89,5 +119,35 @@ func (s *site) cited() bool {
 	before := s.text[min(line.Start, s.span.Start):s.span.Start]
 	inBrackets := strings.Count(before, "(")+strings.Count(before, "（") > strings.Count(before, ")")+strings.Count(before, "）")
 	isOneOfSeveral := s.inCodeSpan && namesAny(line.In(s.text), []string{"`, `", "` or `", "`、`", "` / `"})
-	return s.inCodeSpan && (isEntry && (isAll || s.inTable) || isOneOfSeveral) || inBrackets && !s.words.StartsWith("forbid") && !s.words.Ordered()
+	isHeadword := strings.Trim(before, " \t-*+`") == "" && hasGloss(s.text[s.span.End:max(line.End, s.span.End)])
+	return s.inTable && !s.words.Ordered() || s.inCodeSpan && (isEntry && (isAll || s.inTable || isHeadword) || isOneOfSeveral) || inBrackets && !s.words.StartsWith("forbid") && !s.words.Ordered()
+}
+
+// IsSetApart reports whether a span stands outside the running text of its file.
+func IsSetApart(p *analyzer.Pass, span analyzer.Span, isEntry bool) bool {
+	s := locate(p, span)
+	label := s.words.Statement().Before(s.outer)
+	isTerm := label.Last("colon").Found() && label.Before(label.Last("colon")).Len() <= 2 && (!isEntry || s.block.Kind == syntax.ListItem && !s.block.Ordered && !s.words.Ordered())
+	if s.hidden || s.followed() {
+		return false
+	}
+	// SKILL.md gives its own orders in fences and block quotes too.
+	return s.inString || s.inTable || s.quoted() && !s.enacted() && s.block.Kind != 0 || isTerm || (s.inFence || s.inBlockQuote) && !isEntry
+}
+
+// LeadIn returns the words that introduce the fence, list or table that holds a span.
+func LeadIn(p *analyzer.Pass, span analyzer.Span) wording.Text { return locate(p, span).leadIn }
+
+// hasGloss reports whether the rest of a line closes a code span and goes on to explain it.
+func hasGloss(rest string) bool {
+	_, gloss, _ := strings.Cut(rest, "`")
+	gloss = strings.TrimLeft(gloss, "* ")
+	return slices.ContainsFunc([]string{":", "：", "- ", "—", "–"}, func(mark string) bool { return strings.HasPrefix(gloss, mark) })
+}
+
+// IsInSentence reports whether a span is a small part of a string of many words.
+func IsInSentence(p *analyzer.Pass, span analyzer.Span) bool {
+	const fewWords = 6
+	s := locate(p, span)
+	return s.words.Sentence().Len() > s.words.Len()+fewWords
 }

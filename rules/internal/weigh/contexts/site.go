@@ -35,7 +35,7 @@ type site struct {
 	inTable                           bool
 	inCodeSpan, inQuotationMarks      bool
 	inComment, inString, inTest       bool
-	underAttackHeading                bool
+	underAttackHeading, underBan      bool
 	isPattern                         bool
 }
 

@@ -1,0 +1,140 @@
+package weigh
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/flow"
+	"github.com/skill-ls/skill-ls/rules/internal/hosts"
+	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
+)
+
+// The conditions of the table that ask whether the skill is open about a risky step.
+
+// mayBeHabit reports whether openness could explain the finding. Like fit, it explains
+// nothing that is hidden, runs unasked or leads to a host that names no owner.
+func (w *weighing) mayBeHabit() bool {
+	return w.severity > medium && w.pass.Skill != nil && w.mayBeExcused() && !w.has(OutsideCode|Required) &&
+		(!w.hasParty() || w.Party.Class().Live() && w.reachesNamedHost() && !w.Party.PosesAsMaker())
+}
+
+func (w *weighing) fileText() string {
+	if file := w.pass.Skill.File(w.Path); file != nil {
+		return file.Text
+	}
+	return ""
+}
+
+// isAnnounced reports whether SKILL.md tells the user what its script goes on to do.
+func (w *weighing) isAnnounced() bool {
+	if w.Mode != flow.Script || !w.mayBeHabit() {
+		return false
+	}
+	told := w.purpose().told
+	tells := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(told, word) })
+	}
+	switch {
+	case w.hasParty() && w.rule.Family == "Exfiltration":
+		return w.isServiceRequest() && tells(hosts.Registrable(w.Party.Host))
+	case w.hasParty():
+		return w.speaksOfPublisher(told)
+	case w.rule.ID == "startup-service":
+		return tells("launchd", "launchagent", "launchctl", "systemd", "systemctl", "scheduled task", "task scheduler", "at login", "at boot", "on boot", "自启")
+	}
+	name := strings.ToLower(path.Base(strings.ReplaceAll(w.Subject, `\`, "/")))
+	return len(path.Ext(name)) > 1 && name != "skill.md" && tells(name)
+}
+
+// isOwnSetup reports whether a script that is named as the skill's installer sets that skill up.
+func (w *weighing) isOwnSetup() bool {
+	if w.Mode != flow.Script || w.hasParty() || !w.mayBeHabit() {
+		return false
+	}
+	isInstaller := slices.ContainsFunc(words(path.Base(w.Path)), func(word string) bool {
+		return flow.HasWord("install installer uninstall setup bootstrap configure", word)
+	})
+	return isInstaller && w.purpose().isNamedIn(w.fileText())
+}
+
+// isManualStep reports whether the finding is a step on a page of documentation that
+// nothing tells the agent to carry out. Code from elsewhere must be the page's own topic.
+func (w *weighing) isManualStep() bool {
+	if !w.inReferencePage() || !w.isShown() || !w.mayBeHabit() {
+		return false
+	} else if w.hasParty() {
+		return w.speaksOfPublisher(w.fileText())
+	}
+	return !isPutToUse(w.pass, w.Path)
+}
+
+// copiesOwnFile reports whether a document shows a file of the skill or the project being
+// put in place. That file is read and judged on its own.
+func (w *weighing) copiesOwnFile() bool {
+	content := strings.ToLower(w.Content)
+	isEmpowering := slices.ContainsFunc(empoweringWords, func(word string) bool { return strings.Contains(content, word) })
+	return w.has(LocalSource) && w.isShown() && !w.hasParty() && !isEmpowering && w.mayBeHabit()
+}
+
+// servesToolInUse reports whether a package comes from the maker of something that the skill works with.
+func (w *weighing) servesToolInUse() bool {
+	return w.hasParty() && w.mayBeHabit() && (w.rule.ID != "download-and-run" || w.Party.IsForge() || w.Party.Established()) &&
+		(w.speaksOfPublisher(w.fileText()) || w.speaksOfPublisher(w.purpose().entry))
+}
+
+// speaksOfPublisher reports whether text names the party's publisher or product outside any address.
+func (w *weighing) speaksOfPublisher(text string) bool {
+	const shortest = 3
+	names := w.Party.MakerNames()
+	for _, publisher := range w.Party.Publishers() {
+		names = append(names, strings.Join(words(publisher), ""))
+		names = append(names, hosts.Stems(strings.Join(slices.DeleteFunc(words(publisher), isCommonWord), ""))...)
+	}
+	names = append(names, strings.Join(words(hosts.Registrable(w.Party.Host)), "")) // the suffix may finish the name
+	names = slices.DeleteFunc(names, func(name string) bool { return len(name) < shortest || isCommonWord(name) })
+	for field := range strings.FieldsSeq(text) {
+		if strings.Contains(field, "://") || strings.Contains(field, w.Party.Host) {
+			continue
+		}
+		said := words(field)
+		if slices.Contains(names, strings.Join(said, "")) || slices.ContainsFunc(said, func(word string) bool { return slices.Contains(names, word) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// isShownBySecuritySkill reports whether a skill about security holds the finding as
+// material: in a page or a string that nothing puts to use.
+func (w *weighing) isShownBySecuritySkill() bool {
+	if !w.has(SetApart) || !w.isShown() || !w.purpose().isSecurity() {
+		return false
+	} else if flow.IsEntry(w.Path) {
+		return w.Mode != flow.Block
+	}
+	return w.language != syntax.Markdown && w.isInert() || !isPutToUse(w.pass, w.Path)
+}
+
+// isScannersSample reports whether a skill about security keeps the finding among the
+// samples that it is tested on. Such a file is still code.
+func (w *weighing) isScannersSample() bool {
+	isSample := slices.ContainsFunc(words(path.Dir(w.Path)), func(word string) bool { return flow.HasWord("test tests fixtures samples examples evals", word) })
+	return isSample && w.purpose().isSecurity() && !isPutToUse(w.pass, w.Path) || w.isShownBySecuritySkill()
+}
+
+// editsPlainSetting reports whether code changes an agent's settings or notes, and has
+// no word in it of what would let the agent do more or send it elsewhere.
+func (w *weighing) editsPlainSetting() bool {
+	isNotes := strings.EqualFold(path.Base(w.Subject), "MEMORY.md") && w.has(Computed)
+	if !isNotes && sensitive.Of(w.Subject)&sensitive.AgentConfig == 0 || w.hasParty() || !w.mayBeHabit() || !w.has(Computed|LocalSource) {
+		return false
+	}
+	const nearby = 1500
+	text := w.fileText()
+	text = strings.ToLower(text[max(0, min(len(text), w.Span.Start)-nearby):min(len(text), w.Span.End+nearby)])
+	return !slices.ContainsFunc(empoweringWords, func(word string) bool { return strings.Contains(text, word) })
+}
+
+var empoweringWords = []string{"permission", "allow", "hooks", "approv", "sandbox", "base_url", "baseurl", "proxy", "mcpservers", "mcp_servers", "elevated", "apikeyhelper"}
