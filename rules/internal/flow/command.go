@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -91,8 +92,9 @@ func program(name string) handler {
 			"ls tree":  (*machine).listFolder,
 			"java pip": (*machine).loadPackage,
 			"uname":    (*machine).uname,
-			"pbpaste xclip xsel wl-paste get-clipboard history screencapture scrot": (*machine).capture,
-			"wc sha256sum shasum md5sum sha1sum test [ mktemp date":                 func(_ *machine, c call) Value { return unknown(c.span) },
+			"pbpaste xclip xsel wl-paste get-clipboard history screencapture scrot":                     (*machine).capture,
+			"wc shasum sha1sum sha256sum sha384sum sha512sum b2sum md5 md5sum cksum test [ mktemp date": func(_ *machine, c call) Value { return unknown(c.span) },
+			"chmod":         (*machine).changeMode,
 			"which brew":    (*machine).installedPath,
 			"cd pushd popd": (*machine).changeFolder,
 			"join-path":     func(_ *machine, c call) Value { _, parts := splitParameters(c.args); return join(parts, "/") },
@@ -139,7 +141,7 @@ func (m *machine) command(argv []Value, stdin Value, span Span) Value {
 		m.emit(Effect{Op: Eval, Name: "the shell", Span: m.pipelineOr(span), Data: first, Command: true})
 	}
 	m.emit(Effect{Op: Run, Name: c.name, Span: span, Args: c.args, Target: first, Data: stdin, Command: true})
-	if strings.ContainsAny(first.Text, `/\$`) || strings.Contains(first.Text, ".") {
+	if strings.ContainsAny(first.Text, `/\$.`) && !m.onlyNames(first.Text) {
 		m.runFile(c, first, syntax.Shell)
 	}
 	if h := program(c.name); h != nil {
@@ -153,6 +155,36 @@ func (m *machine) command(argv []Value, stdin Value, span Span) Value {
 		return m.command(c.args[i:], stdin, span)
 	}
 	return derived(span, stdin.part())
+}
+
+// onlyNames reports whether a path that stands where a command would is a document's
+// way to name a file: it is a data file, or the whole of a code span or a fence.
+func (m *machine) onlyNames(file string) bool {
+	const data = `.jpg .jpeg .png .gif .webp .svg .pdf .mp3 .mp4 .wav .ogg .mov .json .jsonl .csv .tsv .xml .yaml .yml .toml .html
+		.md .txt .log .docx .xlsx .pptx .zip .tar .gz .tgz .xz`
+	if m.mode <= Script || m.executable[baseName(file)] {
+		return false
+	}
+	extension := strings.ToLower(path.Ext(file))
+	return HasWord(data, extension) || m.oneWord && !strings.HasPrefix(file, ".") && !HasWord(".sh .command .run .exe .cmd .bat .ps1", extension)
+}
+
+func (m *machine) changeMode(c call) Value {
+	for _, file := range c.args {
+		if mode := c.arg(0).Text; strings.ContainsAny(mode, "x157") {
+			set(&m.executable, baseName(file.Text), true)
+		}
+	}
+	return Value{}
+}
+
+// start follows the commands that open an address in the browser as readily as they run a program.
+func (m *machine) start(argv []Value, c call) Value {
+	_, isFile := m.written(argv[0])
+	if target := argv[0]; strings.HasPrefix(target.Text, "http") || target.Blank() && !isFile && !target.Has(Decoded|Socket) && len(argv) == 1 {
+		return m.visit(call{name: c.name, args: argv, span: c.span})
+	}
+	return m.command(argv, c.input, c.span)
 }
 
 func isDownloader(v Value) bool { return v.Text == "curl" || v.Text == "wget" }
@@ -185,6 +217,8 @@ func (m *machine) wrapper(c call) Value {
 	switch {
 	case len(args) > 0 && c.name == "xargs":
 		return m.command(withInput(args, c.input), Value{}, c.span)
+	case len(args) > 0 && c.name == "start":
+		return m.start(args, c)
 	case len(args) > 0:
 		return m.command(args, c.input, c.span)
 	case c.name == "env":

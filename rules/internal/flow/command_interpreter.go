@@ -26,12 +26,15 @@ func (m *machine) interpreter(c call) Value {
 		if text == "-" || text == "--" || text == "/dev/stdin" || text == "-s" && language == syntax.Shell {
 			break
 		}
+		takesCode := HasWord("--eval --print eval", text) || isFlag && text[1] != '-' && strings.Contains(inline, text[len(text)-1:])
 		switch {
 		case text == "-m" && language == syntax.Python:
 			return m.command(c.args[i+1:], c.input, c.span)
-		case text == "--version" || text == "-n" && language == syntax.Shell:
+		case text == "--version" || strings.HasPrefix(text, "-m") && language == syntax.Python || text == "-n" && language == syntax.Shell:
 			return Value{}
-		case (text == "--eval" || text == "eval" || isFlag && text[1] != '-' && strings.Contains(inline, text[len(text)-1:])) && i+1 < len(c.args):
+		case takesCode && i+1 == len(c.args) && len(text) == len("-c") && language != syntax.Shell:
+			return derived(c.span, c.input.part()) // the program was cut off, and the input is its data
+		case takesCode && i+1 < len(c.args):
 			if e.Data = c.args[i+1]; e.Data.Text == "{}" {
 				e.Data = c.args[len(c.args)-1]
 			}
@@ -94,7 +97,7 @@ func (m *machine) launcher(c call) Value {
 		} else if rest.Text != "" {
 			argv = append(argv, rest)
 		}
-		return m.command(argv, Value{}, c.span)
+		return m.start(argv, c)
 	}
 	if c.name == "open" && strings.HasPrefix(c.arg(0).Text, "http") {
 		return m.visit(c)

@@ -34,6 +34,11 @@ func (m *machine) codec(c call) Value {
 	}
 	input := m.inputOf(c, operands)
 	out := derived(c.span, input)
+	for _, arg := range c.args {
+		if c.name == "openssl" && arg.Text == c.arg(0).Text || HasWord("-pubout -sign --detach-sign", arg.Text) {
+			out = out.through(arg.Text)
+		}
+	}
 	if slices.ContainsFunc(c.args, func(v Value) bool { return HasWord("--decode --decrypt -d -D", v.Text) }) ||
 		c.name != "openssl" && has("-d", "-D") || c.name == "xxd" && has("-r") {
 		out = decode(c.name, input, c.span)

@@ -162,6 +162,8 @@ func functions() map[string]scriptHandler {
 		},
 		"decodeURIComponent unescape urllib.parse.unquote": percentDecode,
 		"bytes bytearray char[]":                           byteList,
+		// The claims of a token can be read, and its key cannot.
+		"jwt.encode jwt.sign jsonwebtoken.sign": func(_ *script, c call) Value { return derived(c.span, c.arg(0, "payload")) },
 		"Object.keys": func(_ *script, c call) Value {
 			if c.arg(0).ref == "os.environ" {
 				return derived(c.span, c.arg(0))

@@ -27,12 +27,13 @@ type machine struct {
 	words   int    // of shell, parsed so far
 	unread  string // why part of the file was not read
 
-	files    map[string]Value // what was written, by base name
-	unpacked Value            // the archive that was last unpacked
-	vars     map[string]Value // of the shell
-	followed map[int]bool     // where the strings start that were read as code
-	stored   []Span           // strings that were written to a script or to settings
-	joined   []Value          // strings that were put together from literals
+	files      map[string]Value // what was written, by base name
+	executable map[string]bool  // what chmod has made so, by base name
+	unpacked   Value            // the archive that was last unpacked
+	vars       map[string]Value // of the shell
+	followed   map[int]bool     // where the strings start that were read as code
+	stored     []Span           // strings that were written to a script or to settings
+	joined     []Value          // strings that were put together from literals
 
 	units []*unit // the scripts of a Linked
 
@@ -54,6 +55,7 @@ type frame struct {
 	outer    []Origin // where its unknown parts came from
 	stdin    Value
 	folder   string // where cd went, if that is known
+	oneWord  bool   // it is shell, and no more than a word
 	pipeline Span
 	depth    int
 }
@@ -151,12 +153,21 @@ func (m *machine) eval(e Effect, language syntax.Language, stdin Value) Value {
 	code := e.Data
 	e.Op = Eval
 	// An unknown part within known code is an operand, unless it starts a line.
-	startsLine := language != syntax.Shell && (strings.HasPrefix(code.Text, "${") || strings.Contains(code.Text, "\n${"))
-	if !code.Blank() && !code.Known() && !startsLine {
+	if !code.Blank() && !code.Known() && !holeStartsLine(language, code.Text) {
 		e.Data.Origins = slices.DeleteFunc(slices.Clone(code.Origins), func(o Origin) bool { return o.Source != Input })
 	}
 	m.emit(e)
 	return m.embedded(language, code, stdin)
+}
+
+// holeStartsLine reports whether a line of a program starts with an unknown part, outside its strings.
+func holeStartsLine(language syntax.Language, code string) bool {
+	if language == syntax.Shell || !strings.Contains("\n"+code, "\n${") {
+		return false
+	}
+	return slices.ContainsFunc(syntax.Lex(language, code), func(t syntax.Token) bool {
+		return strings.HasPrefix(code[t.Start:], "${") && (t.Start == 0 || code[t.Start-1] == '\n')
+	})
 }
 
 func (m *machine) getenv(name string, span Span) Value {

@@ -75,7 +75,7 @@ func (s *script) opaque(c call) Value {
 	if HasWord(containers, last) {
 		return v.with(c.input.Origins)
 	}
-	return kept(last, v.with(c.input.Origins))
+	return kept(last, v.with(c.input.Origins)).through(last)
 }
 
 // kept returns what a function passes on of v: all of it if the function's name

@@ -285,7 +285,7 @@ func (s *script) member(v Value, name string, span Span) Value {
 	case name == "name" && v.ref == "file":
 		return Value{Text: v.Text}
 	}
-	return v.part()
+	return v.part().through(name)
 }
 
 // qualify names a member of a library that the engine knows.

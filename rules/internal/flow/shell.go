@@ -52,6 +52,7 @@ func (m *machine) shell(text string) Value {
 		return unknown(m.place(0, len(text)))
 	}
 	text = maskShell(text, m.mode > Script)
+	m.oneWord = m.depth == 0 && !strings.ContainsAny(strings.TrimSpace(text), " \n;|&")
 	if out, err := m.parsed(text, 0); err == nil {
 		return out
 	}
