@@ -68,11 +68,13 @@ func functions() map[string]scriptHandler {
 		},
 		`eval exec execfile Function vm.runInThisContext vm.runInNewContext vm.runInContext vm.Script scriptblock.create
 		instance_eval Function.constructor vm.compileFunction types.FunctionType reflection.assembly.load`: (*script).evaluate,
-		"globals": func(*script, call) Value { return Value{Text: hole, ref: "builtins"} },
-		"runpy.run_path importlib.util.spec_from_file_location ctypes.CDLL": (*script).load,
-		"require __import__ importlib.import_module import":                 (*script).require,
-		"getattr": func(s *script, c call) Value { return s.member(c.arg(0), c.arg(1).Text, c.span) },
-		"os.dup2": (*script).duplicate,
+		"createRequire": func(*script, call) Value { return Value{Text: hole, ref: "require"} },
+		"reversed":      func(_ *script, c call) Value { return reversedLiteral(c.arg(0), c.span) },
+		"globals":       func(*script, call) Value { return Value{Text: hole, ref: "builtins"} },
+		"runpy.run_path importlib.util.spec_from_file_location ctypes.CDLL":                                 (*script).load,
+		"require process.mainModule.require __import__ importlib.__import__ importlib.import_module import": (*script).require,
+		"getattr Reflect.get": func(s *script, c call) Value { return s.member(c.arg(0), c.arg(1).Text, c.span) },
+		"os.dup2":             (*script).duplicate,
 
 		// A skill may spell out a call of the agent's own tools.
 		writingTools: (*script).writeFile,
@@ -109,7 +111,7 @@ func functions() map[string]scriptHandler {
 
 		"os.path.join path.join path.resolve filepath.Join File.join Path pathlib.Path io.path.combine": joinPath,
 		`os.path.expanduser os.path.expandvars os.path.abspath os.path.realpath os.fspath File.expand_path glob.glob glob.iglob str
-		os.fdopen net.http.stringcontent.new String list sorted tuple compile textwrap.dedent util.promisify promisify URI URI.parse Object.entries Object.values`: func(_ *script, c call) Value { return c.arg(0) },
+		os.fdopen net.http.stringcontent.new String list sorted tuple vars compile textwrap.dedent util.promisify promisify URI URI.parse Object.entries Object.values`: func(_ *script, c call) Value { return c.arg(0) },
 		"Path.home pathlib.Path.home os.homedir os.UserHomeDir Dir.home": func(*script, call) Value { return Value{Text: "~"} },
 		"os.getcwd process.cwd Path.cwd pathlib.Path.cwd":                func(*script, call) Value { return Value{Text: "."} },
 		"re.findall re.finditer":                                         findAll,

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -37,6 +38,24 @@ func byteList(s *script, c call) Value {
 		}
 	}
 	return derived(c.span, c.args...)
+}
+
+// reversed follows the reversal of a list, or of text.
+func reversed(v Value, span Span) Value {
+	if len(v.items) == 0 {
+		return unscramble("reversal", v, span)
+	}
+	v.items = slices.Clone(v.items)
+	slices.Reverse(v.items)
+	return v
+}
+
+// reversedLiteral is for the functions that mostly reverse the lines of a file, which hides nothing.
+func reversedLiteral(v Value, span Span) Value {
+	if len(v.items) == 0 && !v.Known() {
+		return derived(span, v)
+	}
+	return reversed(v, span)
 }
 
 // percentDecode counts a literal as decoded if it is mostly escapes.

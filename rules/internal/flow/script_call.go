@@ -257,8 +257,17 @@ func methods() map[string]scriptHandler {
 				return c.input.part()
 			} else if c.name == "split" && c.input.Known() && (len(c.args) == 0 || c.arg(0).Text == " ") {
 				return splitCommand(nil, call{args: []Value{c.input}})
+			} else if c.name == "split" && c.input.Known() && c.arg(0).Known() {
+				return splitLiteral(c.input, c.arg(0).Text)
 			}
 			return derived(c.span, c.input)
+		},
+		"reverse toReversed": func(_ *script, c call) Value { return reversedLiteral(c.input, c.span) },
+		"concat": func(s *script, c call) Value {
+			if c.input.Blank() {
+				return s.opaque(c)
+			}
+			return join(append([]Value{c.input}, c.args...), "")
 		},
 		"createshortcut": (*script).writeFile,
 		"post put patch": func(s *script, c call) Value {
@@ -361,13 +370,27 @@ func methods() map[string]scriptHandler {
 
 func nothing(_ *script, c call) Value { return unknown(c.span) }
 
+// splitLiteral parts known text. Text stands for the list of its own letters.
+func splitLiteral(v Value, separator string) Value {
+	if separator == "" {
+		return v
+	}
+	list := derived(v.Span, v)
+	for _, text := range strings.SplitN(v.Text, separator, maxChoices) {
+		list.items = append(list.items, Value{Text: text, Span: v.Span, Origins: v.Origins})
+	}
+	return list
+}
+
 // joinItems follows Python's separator.join(list) and JavaScript's list.join(separator).
 func joinItems(s *script, c call) Value {
 	separator, list := c.input, c.arg(0)
 	if s.language != syntax.Python {
 		separator, list = list, separator
 	}
-	if len(list.items) == 0 || !separator.Known() {
+	if len(list.items) == 0 && separator.Text == "" && list.Text != "" && list.Known() {
+		return list // its letters
+	} else if len(list.items) == 0 || !separator.Known() {
 		return derived(c.span, list)
 	}
 	v := join(list.items, separator.Text).with(list.Origins)

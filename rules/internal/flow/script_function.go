@@ -24,6 +24,9 @@ type function struct {
 	idleAt int   // the script's epoch at which it was last found to be idle, plus one; -1 if it is not
 }
 
+// shortFunction is the number of tokens that are quicker to follow than to rule out.
+const shortFunction = 40
+
 // declareFunctions finds the named functions first, since a call may come
 // before its function.
 func (s *script) declareFunctions() {
@@ -182,11 +185,14 @@ func (s *script) apply(fn *function, c call) Value {
 	telling := fn.runs < maxRunsForText && slices.ContainsFunc(c.args, func(v Value) bool {
 		return v.fn != nil || v.handle != nil || len(v.items) > 0 || !v.Blank() && strings.ContainsAny(v.Text, "/~|")
 	})
+	// A short function that is handed only literals may spell a name.
+	spells := fn.runs < maxChoices && fn.body[1]-fn.body[0] <= shortFunction && len(c.args) > 0 &&
+		!slices.ContainsFunc(c.args, func(v Value) bool { return !v.Known() })
 	if !slices.ContainsFunc(c.args, isNotable) && s.isIdle(fn) {
 		return derived(c.span, c.args...)
 	}
 	if fn.runs > 0 {
-		if !tainted && !telling {
+		if !tainted && !telling && !spells {
 			return fn.result
 		}
 		if !s.mayRepeat(s.span(fn.body[0], fn.body[1]).Len(), c.args) {
@@ -212,8 +218,7 @@ func isNotable(v Value) bool {
 // isIdle reports whether fn can be passed over: it is long, and neither it nor
 // what it calls holds a cue or uses a notable variable. Most functions are idle.
 func (s *script) isIdle(fn *function) bool {
-	const short = 40 // tokens: quicker to follow than to rule out
-	return s.prunes && s.depth == 0 && fn.body[1]-fn.body[0] > short && !s.mayAct(fn)
+	return s.prunes && s.depth == 0 && fn.body[1]-fn.body[0] > shortFunction && !s.mayAct(fn)
 }
 
 func (s *script) mayAct(fn *function) bool {
@@ -272,6 +277,10 @@ func (s *script) bindParameters(fn *function, args []Value) {
 			continue
 		}
 		v := argument(args, args, position, names...)
+		if HasWord("* ...", s.word(lo)) && position < len(args) {
+			v = derived(v.Span, args[position:]...)
+			v.items = args[position:]
+		}
 		if equals := s.find(lo, end, "="); v.Text == "" && v.items == nil && equals < end {
 			v = s.expression(equals+1, end)
 		}

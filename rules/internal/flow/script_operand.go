@@ -26,7 +26,13 @@ func (s *script) operand(lo, hi int) (Value, int) {
 			}
 		case s.opens(i, '('):
 			c := call{name: v.ref, args: s.items(i+1, s.mate(i), "="), span: s.span(lo, s.next(i))}
-			v, i = s.callValue(v, c), s.next(i)
+			if i = s.next(i); c.name == "getattr" {
+				v, i = s.computedMember(c.arg(0), c.arg(1), lo, i, hi)
+			} else {
+				v = s.callValue(v, c)
+			}
+		case s.opens(i, '[') && s.opens(s.next(i), '(') && s.language == syntax.JavaScript && v.items == nil:
+			v, i = s.computedMember(v, s.expression(i+1, s.mate(i)), lo, s.next(i), hi)
 		case s.opens(i, '['):
 			v, i = s.index(v, i, s.span(lo, s.next(i))), s.next(i)
 		default:
@@ -34,6 +40,15 @@ func (s *script) operand(lo, hi int) (Value, int) {
 		}
 	}
 	return s.settle(v, lo, i), i
+}
+
+// computedMember follows a member whose name is a value, and the call of it at token i if there is one.
+func (s *script) computedMember(v, name Value, lo, i, hi int) (Value, int) {
+	if i >= hi || !s.opens(i, '(') || v.ref == "builtins" {
+		return s.member(v, name.Text, s.span(lo, i)), i
+	}
+	c := call{name: name.Text, args: s.items(i+1, s.mate(i), "="), input: v, span: s.span(lo, s.next(i))}
+	return s.method(c, lo, lo), s.next(i)
 }
 
 // settle gives an operand its place. A variable that holds known text keeps
@@ -219,7 +234,7 @@ func (s *script) index(v Value, bracket int, span Span) Value {
 	lo, hi := bracket+1, s.mate(bracket)
 	if s.find(lo, hi, ":") < hi || s.word(lo) == "::" {
 		if s.operations(lo, hi); s.joinWords(lo, hi) == "::-1" {
-			return unscramble("reversal", v, span)
+			return reversed(v, span)
 		} else if s.word(hi-1) == ":" {
 			return v.part()
 		}
@@ -258,6 +273,10 @@ func (s *script) member(v Value, name string, span Span) Value {
 		return field
 	} else if len(name) == 1 && '0' <= name[0] && int(name[0]-'0') < min(len(v.items), 10) {
 		return v.items[name[0]-'0']
+	} else if global, ok := s.globals.vars[name]; ok && v.ref == "builtins" {
+		return global
+	} else if fn, ok := s.named[name]; ok && v.ref == "builtins" {
+		return Value{Text: hole, fn: fn}
 	}
 	switch ref := s.qualify(v.ref, name); {
 	case v.ref == "os.environ":
@@ -299,7 +318,9 @@ func (s *script) qualify(ref, name string) string {
 		return ref + "." + strings.ToLower(name)
 	case name == "promises" || name == "default" || name == "__dict__":
 		return ref
-	case HasWord("builtins __builtins__ globalThis global window", ref):
+	case strings.HasSuffix(ref, "."+name): // __import__("a.b") gives a
+		return ref
+	case HasWord("builtins __builtins__ sys.modules globalThis global window", ref):
 		return name
 	case library().roots[root]:
 		return ref + "." + name

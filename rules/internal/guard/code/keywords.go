@@ -30,7 +30,7 @@ var (
 	shellCue = cue(`nc ,.env ,dpkg -i,rpm -i,find ~,find /,find $,ping ,host $,ssh ,$shell,| $,|$,~/.{,http post,whois -h`)
 	evalCue  = cue(`eval(,exec(,eval (,exec (,execsync(,execfile(,new function(,os.system,os.popen,system(,shell=true,shell: true,
 		getoutput(,subprocess_shell,shell_exec,pickle.load,marshal.load,dill.load,yaml.load(,unsafe_load,unserialize(,runinthiscontext,
-		runinnewcontext,scriptblock]::create,__import__(,getattr(__,dup2,f"select ,f"delete from,f"update ,pty.spawn`)
+		runinnewcontext,scriptblock]::create,__import__(,dup2,f"select ,f"delete from,f"update ,pty.spawn`)
 	pathCue = &analyzer.Pattern{KeywordsFunc: func() [][]string { return [][]string{sensitive.Keywords(^sensitive.Kind(0))} }}
 
 	networkCue = cue(`requests.,import requests,urlopen,urlretrieve,urllib.request,httpx,aiohttp,urllib3,http.client,smtplib,ftplib,
@@ -40,15 +40,18 @@ var (
 	sourceCue = cue(`environ ,getenv,process.env,gethostname,os.hostname,getuser(,getlogin,userinfo,platform.node,uname ,expanduser,
 		homedir,.home(),clipboard,document.cookie,(localstorage),.cookies(),get_cookies(),getpass(,mss.mss,).read(),f.read(),deno.env,bun.env,akia,get_secret_value,env.to_,env: |,get_password,get_credentials,://1,://2,://3,://4,://5,://6,://7,://8,://9,open(__file__,pyperclip,imagegrab,files=,"rb",'rb',read_text,read_bytes,readfilesync,createreadstream`)
 	runCue     = cue(`subprocess,child_process,os.exec,startfile,runpy,import_module,spec_from_file,exec.command,start-process,bun.spawn,os.spawn,builtins,functiontype(,constructor("require,constructor)(,._compile(,eval)(,assembly]::load`)
-	requireCue = cue(`require(`)
-	decodeCue  = cue(`b64decode,b85decode,b32decode,unhexlify,fromhex,atob(,frombase64,"base64",'base64',"hex"),'hex'),fromcharcode,codecs.decode,createdecipher`)
-	homeCue    = cue(`expanduser,homedir,.home(),userprofile,$home,c:\,~/documents,~\documents`)
-	ruinCue    = cue(`rmtree,rmsync,removeall,os.remove,unlink,encrypt,urandom,remove-item`)
+	requireCue = cue(`require(,import(`)
+	// builtCue marks a name that is put together or looked up at run time, which may then be any other cue.
+	builtCue = cue(`import_module(,getattr(,globals(),vars(,__dict__[,sys.modules,reflect.get(,globalthis[,global[,process[,
+		'+',"+",' + '," + ",'.join([,".join([,'.join((,".join((,].join(',].join(",[::-1],.reverse().join`)
+	decodeCue = cue(`b64decode,b85decode,b32decode,unhexlify,fromhex,atob(,frombase64,"base64",'base64',"hex"),'hex'),fromcharcode,codecs.decode,createdecipher`)
+	homeCue   = cue(`expanduser,homedir,.home(),userprofile,$home,c:\,~/documents,~\documents`)
+	ruinCue   = cue(`rmtree,rmsync,removeall,os.remove,unlink,encrypt,urandom,remove-item`)
 
 	// unaskedCue only brings a file before the rules; the reader finds these itself.
 	unaskedCue = cue("#!/,!`,```!,hooks:,\"scripts\",command\",postcreatecommand,poststartcommand,postattachcommand,oncreatecommand,initializecommand,\"hooks\",\"install\":,apikeyhelper")
 
-	codeKeywords = []*analyzer.Pattern{shapedPrograms, commandCue, shellCue, evalCue, pathCue, networkCue, runCue, requireCue, ruinCue, sourceCue, decodeCue, homeCue, unaskedCue}
+	codeKeywords = []*analyzer.Pattern{shapedPrograms, commandCue, shellCue, evalCue, pathCue, networkCue, runCue, requireCue, builtCue, ruinCue, sourceCue, decodeCue, homeCue, unaskedCue}
 )
 
 func cue(words string) *analyzer.Pattern {
@@ -79,11 +82,12 @@ func findCues(p *analyzer.Pass) *cueOffsets {
 		}
 	}
 	for at := range p.Offsets(requireCue) {
-		if name := at + len("require("); name < len(text) && isASCIILetter(text[name]) { // a module whose name is computed
+		if _, name, _ := strings.Cut(text[at:], "("); name != "" && isASCIILetter(name[0]) { // a module whose name is computed
 			c.run = append(c.run, at)
 		}
 	}
 	slices.Sort(c.run)
+	c.alone = slices.AppendSeq(c.alone, p.Offsets(builtCue))
 	if p.File.Language == syntax.Shell { // scripts are short, and can spell any command in variables
 		c.alone = append(c.alone, 0)
 	}
