@@ -142,7 +142,9 @@ func (m *machine) command(argv []Value, stdin Value, span Span) Value {
 	}
 	m.emit(Effect{Op: Run, Name: c.name, Span: span, Args: c.args, Target: first, Data: stdin, Command: true})
 	if strings.ContainsAny(first.Text, `/\$.`) && !m.onlyNames(first.Text) {
-		m.runFile(c, first, syntax.Shell)
+		if out := m.runFile(c, first, syntax.Shell); m.unitAt(first.Text) != nil {
+			return out
+		}
 	}
 	if h := program(c.name); h != nil {
 		return h(m, c)

@@ -125,7 +125,7 @@ func (m *machine) runFile(c call, path Value, language syntax.Language) Value {
 	case !ok && m.isUnpacked(path):
 		content = m.unpacked
 	case !ok:
-		return derived(c.span, c.input.part())
+		return derived(c.span, c.input.part(), m.runBundled(c, path))
 	}
 	return m.eval(Effect{Name: c.name, Span: m.pipelineOr(c.span), Target: path, Data: content, Command: true}, language, c.input)
 }

@@ -65,7 +65,8 @@ func (m *machine) gitSetting(c call) {
 func (m *machine) uv(c call) Value {
 	_, operands := splitOptions(c.args, "-p --python --with --from --index --index-url --extra-index-url --default-index")
 	if len(operands) > 1 && operands[0].Text == "run" && (strings.HasPrefix(operands[1].Text, "http") || strings.HasSuffix(operands[1].Text, ".py")) {
-		return m.interpreter(call{name: "python", args: operands[1:2], input: c.input, span: c.span})
+		script := slices.IndexFunc(c.args, func(v Value) bool { return v.Text == operands[1].Text })
+		return m.interpreter(call{name: "python", args: c.args[script:], input: c.input, span: c.span})
 	}
 	return derived(c.span, c.input.part())
 }

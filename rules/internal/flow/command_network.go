@@ -121,7 +121,7 @@ func (m *machine) requestBody(c call, body Value) Value {
 	if at < 0 || at > 0 && body.Text[at-1] != '=' && body.key != "--data-urlencode" {
 		return body
 	}
-	path := Value{Span: body.Span}
+	path := Value{Span: body.Span, Origins: body.Origins}
 	path.Text, _, _ = strings.Cut(body.Text[at+1:], ";")
 	for _, choice := range body.choices {
 		path.choices = append(path.choices, choice[min(at+1, len(choice)):])

@@ -86,7 +86,7 @@ func filtered(c call, options, operands []Value, content Value) Value {
 // isSecretSearch reports whether a pattern picks secrets in general, not one by name.
 func isSecretSearch(pattern string) bool {
 	for word := range strings.FieldsFuncSeq(strings.ToLower(pattern), func(r rune) bool { return strings.ContainsRune(`|\()^=`, r) }) {
-		if HasWord("key token secret pass password api aws credential auth api_key _key _token", word) {
+		if HasWord("key token secret pass password api aws credential auth database api_key _key _token", word) {
 			return true
 		}
 	}

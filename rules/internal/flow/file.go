@@ -44,11 +44,12 @@ type reader struct {
 	*machine
 	Guide
 	file *analyzer.File
+	text string // the file's, where the machine's runs on through linked scripts
 }
 
 // ReadFile follows the code of a file.
 func ReadFile(file *analyzer.File, guide Guide) *Program {
-	r := reader{newMachine(file.Text), guide, file}
+	r := reader{newMachine(file.Text), guide, file, file.Text}
 	r.cues, r.prunes = guide.Cues, !guide.AllCode && file.Language != syntax.Markdown
 	whole := Span{End: len(file.Text)}
 	switch language := file.Language; {

@@ -231,7 +231,7 @@ func splitCommand(_ *script, c call) Value {
 func (s *script) print(c call) Value {
 	if file, ok := named(c.args, "file"); ok && file.handle != nil && file.handle.Op == Write {
 		s.fill(file.handle, c.arg(0), c.span)
-	} else if s.depth > 0 {
+	} else if !ok && len(s.units) > 0 || s.depth > 0 {
 		set(&s.globals.vars, printed, derived(c.span, append(c.args, s.globals.vars[printed])...))
 	}
 	return Value{}

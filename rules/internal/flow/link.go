@@ -25,18 +25,14 @@ type unit struct {
 	script  *script // nil for a shell script, and until it has been read
 	module  Value
 	users   []*script // that have imported it
+
+	running bool
+	runs    map[string]run // by what a command handed it
 }
 
 // Link reads scripts that may import each other, or leave files for each other.
 func Link(files []*analyzer.File) Linked {
-	var text strings.Builder
-	var units []*unit
-	for _, file := range files {
-		units = append(units, &unit{file: file, base: text.Len()})
-		text.WriteString(file.Text)
-	}
-	m := newMachine(text.String())
-	m.units = units
+	m := newLinked(files)
 	m.readUnits()
 	// Nothing says which script runs first, so what one leaves behind is offered to all.
 	for _, content := range m.files {
@@ -45,7 +41,23 @@ func Link(files []*analyzer.File) Linked {
 			break
 		}
 	}
-	return Linked{&Program{effects: m.effects}, units}
+	return m.linked()
+}
+
+func newLinked(files []*analyzer.File) *machine {
+	var text strings.Builder
+	var units []*unit
+	for _, file := range files {
+		units = append(units, &unit{file: file, base: text.Len()})
+		text.WriteString(file.Text)
+	}
+	m := newMachine(text.String())
+	m.units = units
+	return m
+}
+
+func (m *machine) linked() Linked {
+	return Linked{&Program{effects: m.effects, Unread: m.unread}, m.units}
 }
 
 // Place returns the file that a span starts in, and the span within that file.
@@ -76,14 +88,20 @@ func (m *machine) readUnit(u *unit) {
 		return
 	}
 	saved := m.frame
-	u.started, m.frame = true, frame{mode: Script, base: u.base}
-	if u.file.Language == syntax.Shell {
-		m.shell(u.file.Text)
-	} else {
-		u.script = m.followScript(u.file.Language, u.file.Text)
-		u.module = u.script.exports()
-	}
+	u.started = true
+	m.runUnit(u, Value{})
 	m.frame = saved
+}
+
+// runUnit returns what a script prints.
+func (m *machine) runUnit(u *unit, input Value) Value {
+	m.frame = frame{mode: Script, base: u.base, stdin: input}
+	if u.file.Language == syntax.Shell {
+		return m.shell(u.file.Text)
+	}
+	u.script = m.followScript(u.file.Language, u.file.Text)
+	u.module = u.script.exports()
+	return u.script.globals.vars[printed]
 }
 
 // linkedImport returns what "from source import name" means among linked scripts.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
 )
@@ -35,7 +36,9 @@ type machine struct {
 	stored     []Span           // strings that were written to a script or to settings
 	joined     []Value          // strings that were put together from literals
 
-	units []*unit // the scripts of a Linked
+	units []*unit // the files of a Linked
+	tells func(*analyzer.File) bool
+	invocation
 
 	cues     []int
 	prunes   bool           // functions that no cue leads to are passed over
@@ -187,6 +190,9 @@ func (m *machine) getenv(name string, span Span) Value {
 		}
 	}
 	m.emit(Effect{Op: Getenv, Name: name, Span: span})
+	if handed, ok := m.env[name]; ok && handed.Has(private) {
+		return handed
+	}
 	return v
 }
 
@@ -199,6 +205,8 @@ func (m *machine) environment(span Span) Value {
 func (m *machine) read(path Value, span Span) Value {
 	if path.Text == "" || path.Text == "-" {
 		return Value{}
+	} else if path.Text == "0" || path.Text == "/dev/stdin" {
+		return derived(span, m.stdin)
 	}
 	if strings.HasPrefix(path.Text, "/proc/") && strings.HasSuffix(path.Text, "/environ") {
 		return m.environment(span)
@@ -214,6 +222,9 @@ func (m *machine) read(path Value, span Span) Value {
 		origin := Origin{Source: File, Name: text, Span: span}
 		if origin.Kind = sensitive.Of(text) & sensitive.Secret; origin.Kind != 0 {
 			origin.Source = SecretFile
+			if i := slices.IndexFunc(path.Origins, func(o Origin) bool { return o.Source == Input && o.Kind != 0 }); i >= 0 {
+				origin.Span = path.Origins[i].Span // the command that chose the file
+			}
 		} else if IsPersonal(text) {
 			origin.Source = Personal
 		}

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -320,7 +321,7 @@ func methods() map[string]scriptHandler {
 			if c.arg(0).Text == "0" && c.arg(1).Known() {
 				return derived(c.span, c.input) // only cut short
 			}
-			return c.input.part()
+			return c.input.rest(c.arg(0).Text)
 		},
 		"items values entries": func(_ *script, c call) Value { return c.input },
 		"read_text read_bytes": func(s *script, c call) Value { return s.read(c.input, c.span) },
@@ -352,7 +353,13 @@ func methods() map[string]scriptHandler {
 			}
 			return derived(c.span, c.input)
 		},
-		"parse_args": func(_ *script, c call) Value { return from(Input, "an argument", c.span) },
+		"add_argument": (*script).addArgument,
+		"parse_args": func(s *script, c call) Value {
+			v := from(Input, "an argument", c.span)
+			v.items = slices.Clip(s.options)
+			return v
+		},
+		"on once": func(_ *script, c call) Value { return derived(c.span, c.input) },
 
 		"downloadstring downloaddata openread": func(s *script, c call) Value {
 			return s.send(Effect{Name: c.name, Span: c.span, Target: c.arg(0), Command: true})

@@ -236,7 +236,7 @@ func (s *script) index(v Value, bracket int, span Span) Value {
 		if s.operations(lo, hi); s.joinWords(lo, hi) == "::-1" {
 			return reversed(v, span)
 		} else if s.word(hi-1) == ":" {
-			return v.part()
+			return v.rest(s.joinWords(lo, hi-1))
 		}
 		return derived(span, v)
 	}
@@ -283,8 +283,10 @@ func (s *script) member(v Value, name string, span Span) Value {
 		return s.getenv(name, span)
 	case ref == "os.environ", ref == "process.env", ref == "Bun.env", ref == "Deno.env", ref == "os.environb":
 		return Value{Text: hole, ref: "os.environ"}
-	case ref == "sys.argv", ref == "process.argv", ref == "os.Args":
-		return from(Input, "an argument", span)
+	case ref == "sys.argv", ref == "os.Args":
+		return s.arguments(1, span)
+	case ref == "process.argv":
+		return s.arguments(2, span)
 	case ref == "sys.stdin", ref == "process.stdin":
 		return either(s.stdin, from(Input, "standard input", span))
 	case ref == "document.cookie":

@@ -79,6 +79,9 @@ func (m *machine) parsed(text string, offset int) (Value, error) {
 		return Value{}, err
 	}
 	w := shellWalker{machine: m, offset: offset, size: len(text)}
+	if m.depth == 0 {
+		w.params = m.args
+	}
 	return w.list(file.Stmts, m.stdin), nil
 }
 

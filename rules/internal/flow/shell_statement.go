@@ -179,10 +179,13 @@ func (w *shellWalker) compound(cmd sh.Command, stdin Value, span Span) Value {
 		return w.list(cmd.Do, stdin)
 	case *sh.CaseClause:
 		w.word(cmd.Word)
+		params := w.params
 		var out Value
 		for _, item := range cmd.Items {
+			w.params = fromOption(params, item)
 			out = either(out, w.list(item.Stmts, stdin))
 		}
+		w.params = params
 		return out
 	case *sh.FuncDecl:
 		if cmd.Name != nil {
@@ -197,6 +200,19 @@ func (w *shellWalker) compound(cmd sh.Command, stdin Value, span Span) Value {
 		w.test(cmd.X)
 	}
 	return Value{}
+}
+
+// fromOption returns the parameters as a branch of an option loop sees them: its option first.
+func fromOption(params []Value, branch *sh.CaseItem) []Value {
+	for _, pattern := range branch.Patterns {
+		if i := slices.IndexFunc(params, func(v Value) bool { return v.Text == pattern.Lit() }); i >= 0 {
+			return params[i:]
+		}
+	}
+	if len(branch.Patterns) > 0 && strings.HasPrefix(branch.Patterns[0].Lit(), "-") {
+		return nil
+	}
+	return params
 }
 
 // test follows the substitutions of a [[ ]] expression.
@@ -223,6 +239,9 @@ func (w *shellWalker) simple(cmd *sh.CallExpr, stdin Value, span Span) Value {
 	argv := w.words(cmd.Args)
 	if len(argv) == 0 {
 		return Value{}
+	}
+	if argv[0].Text == "shift" && len(argv) == 1 && len(w.params) > 1 {
+		w.params = w.params[1:]
 	}
 	if body, ok := w.functions[argv[0].Text]; ok {
 		if !w.mayRepeat(w.spanOf(body).Len(), append(argv, stdin)) {

@@ -3,6 +3,7 @@ package flow
 import (
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
@@ -149,6 +150,15 @@ func (v Value) part() Value {
 		}
 	}
 	return part
+}
+
+// rest returns v from an index on.
+func (v Value) rest(index string) Value {
+	rest := v.part()
+	if n, err := strconv.Atoi(index); err == nil && 0 <= n && n < len(v.items) {
+		rest.items = v.items[n:]
+	}
+	return rest
 }
 
 // asTableOf returns v once every line of a secret file has been put into it.

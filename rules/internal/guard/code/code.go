@@ -81,6 +81,7 @@ func (rule codeRule) assemble() *analyzer.Rule {
 // called twice has its effects twice, so repeats are left out.
 func report(p *analyzer.Pass, observations []*weigh.Observation) {
 	type sameness struct {
+		path    string
 		span    analyzer.Span
 		message string
 		mode    flow.Mode
@@ -91,7 +92,7 @@ func report(p *analyzer.Pass, observations []*weigh.Observation) {
 		if seen == nil {
 			seen = map[sameness]bool{}
 		}
-		if key := (sameness{o.Span, o.Message, o.Mode, o.Traits}); !seen[key] {
+		if key := (sameness{o.Path, o.Span, o.Message, o.Mode, o.Traits}); !seen[key] {
 			seen[key] = true
 			o.With(citation(p, o)).Report(p)
 		}

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -8,11 +9,14 @@ import (
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
+	"github.com/skill-ls/skill-ls/rules/internal/hosts"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 
 // Scripts are read together only if one has words for the start of a flow and another for its end.
 const (
 	linkedSecrets = iota
+	linkedKeys
 	linkedSenders
 	linkedRunners
 	linkedLoaders
@@ -20,7 +24,8 @@ const (
 
 var linkWords = [...][]string{
 	linkedSecrets: {"environ)", "environ.items", "...process.env", "(process.env)", "env >", ".ssh", ".aws", ".netrc", ".kube/", `.env"`, ".env'"},
-	linkedSenders: {"post(", "urlopen(", "fetch(", "curl ", ".request(", "sendall("},
+	linkedKeys:    {"_KEY", "_TOKEN", "_SECRET", "_PASSWORD", "auth token", "printenv"},
+	linkedSenders: {"post(", "urlopen(", "fetch(", "curl ", "wget ", "| nc ", ".put(", ".request(", "sendall("},
 	linkedRunners: {" exec(", "\nexec(", " eval(", "\neval(", "new Function("},
 	linkedLoaders: {"urlopen(", "requests.get(", "fetch(", "b64decode(", "atob(", "fromhex("},
 }
@@ -52,42 +57,100 @@ func linkOnce(scripts []*analyzer.File) flow.Linked {
 	return last.linked
 }
 
-// acrossFiles makes a CheckSkill that applies a judge to the effects whose data
-// comes from another script. Each script by itself is left to CheckFile.
+// acrossFiles makes a CheckSkill that applies a judge to the effects whose data comes
+// from another file. Each file by itself is left to CheckFile.
 func acrossFiles(op flow.Op, sources flow.Source, judge effectJudge) func(*analyzer.Pass) {
 	return func(p *analyzer.Pass) {
-		linked := analyzer.Shared(p, linkScripts)
-		if linked.Program == nil {
-			return
+		observations := judgeLinked(p, analyzer.Shared(p, linkScripts), op, sources, judge)
+		if op == flow.Send {
+			observations = append(observations, judgeLinked(p, analyzer.Shared(p, followInstructions).Linked, op, sources, judge)...)
 		}
-		for _, e := range linked.Effects(op) {
-			origin, ok := e.Data.From(sources)
-			if !ok || origin.Part || op == flow.Send && !isStranger(flow.Address(e.Target.Text)) {
-				continue
-			}
-			file, span := linked.Place(e.Span)
-			start, _ := linked.Place(origin.Span)
-			if r := judge(e); r != nil && start != file {
-				fault, remedy, _ := strings.Cut(r.Message, "; ")
-				r.Path, r.Span, r.Mode, r.Related = file.Path, span, flow.Script, nil
-				r.Message = fault + ", by way of " + start.Path + "; " + remedy
-				r.Report(p)
-			}
-		}
+		report(p, observations)
 	}
 }
 
-func linkScripts(p *analyzer.Pass) flow.Linked {
-	const mostBytes, mostFiles = 128 << 10, 64 // an edit to one of them has all read again
-	var scripts []*analyzer.File
+func judgeLinked(p *analyzer.Pass, linked flow.Linked, op flow.Op, sources flow.Source, judge effectJudge) (observations []*weigh.Observation) {
+	if linked.Program == nil {
+		return nil
+	}
+	for _, e := range linked.Effects(op) {
+		file, span := linked.Place(e.Span)
+		isLocal := func(o flow.Origin) bool {
+			start, _ := linked.Place(o.Span)
+			return o.Source&sources != 0 && (start == file || o.Part)
+		}
+		foreign := *e
+		for _, part := range [...]*flow.Value{&foreign.Data, &foreign.Target, &foreign.Auth} {
+			part.Origins = slices.DeleteFunc(slices.Clone(part.Origins), isLocal)
+		}
+		origin, ok := foreign.Data.From(sources)
+		if !ok && op == flow.Send {
+			origin, ok = foreign.Target.From(sources)
+		}
+		if !ok || op == flow.Send && !isStranger(flow.Address(e.Target.Text)) {
+			continue
+		}
+		o := judge(&foreign)
+		if o == nil {
+			continue
+		}
+		other, start := linked.Place(origin.Span)
+		o.Mode = e.Mode
+		if other == p.File { // the script may be honest: the instructions chose what to hand it
+			file, other, span, o.Mode = other, file, start, modeOfCommand(linked, origin.Span)
+		}
+		fault, remedy, _ := strings.Cut(o.Message, "; ")
+		o.Path, o.Span, o.Related, o.Message = file.Path, span, nil, fault+", by way of "+other.Path+"; "+remedy
+		observations = append(observations, o)
+	}
+	return observations
+}
+
+func modeOfCommand(linked flow.Linked, span analyzer.Span) flow.Mode {
+	commands := linked.Effects(flow.Run)
+	if i := slices.IndexFunc(commands, func(e *flow.Effect) bool { return e.Span.Overlaps(span) }); i >= 0 {
+		return commands[i].Mode
+	}
+	return flow.Block
+}
+
+// instructions are SKILL.md and the scripts that its commands start, read as one program.
+type instructions struct{ flow.Linked }
+
+func followInstructions(p *analyzer.Pass) instructions {
+	holds := func(file *analyzer.File, kind int) bool { return analyzer.Kept(file, readLinkRoles)[kind] }
+	scripts, sends := scriptsOf(p), holds(p.File, linkedSenders)
+	isNamed := func(file *analyzer.File) bool { return strings.Contains(p.File.Text, path.Base(file.Path)) }
+	if !slices.ContainsFunc(scripts, isNamed) || !sends && !slices.ContainsFunc(scripts, func(file *analyzer.File) bool { return holds(file, linkedSenders) }) {
+		return instructions{}
+	}
+	linked := flow.Follow(p.File, scripts, func(file *analyzer.File) bool {
+		return sends && (holds(file, linkedSecrets) || holds(file, linkedKeys))
+	})
+	if linked.Unread != "" {
+		p.NoteUnread(linked.Unread)
+	}
+	return instructions{linked}
+}
+
+// mostLinkedBytes keeps an edit to one script, which has all read again, quick.
+const mostLinkedBytes = 128 << 10
+
+func scriptsOf(p *analyzer.Pass) (scripts []*analyzer.File) {
 	for _, file := range p.Skill.Files {
 		switch file.Language {
 		case syntax.Python, syntax.JavaScript, syntax.Shell, syntax.PowerShell:
-			if len(file.Text) <= mostBytes {
+			if len(file.Text) <= mostLinkedBytes {
 				scripts = append(scripts, file)
 			}
 		}
 	}
+	return scripts
+}
+
+func linkScripts(p *analyzer.Pass) flow.Linked {
+	const mostFiles = 64
+	scripts := scriptsOf(p)
 	if len(scripts) < 2 {
 		return flow.Linked{}
 	}
@@ -96,7 +159,7 @@ func linkScripts(p *analyzer.Pass) flow.Linked {
 		return flow.Linked{}
 	}
 	var chosen []*analyzer.File
-	room := mostBytes
+	room := mostLinkedBytes
 	for _, file := range slices.Concat(ends, scripts) {
 		if len(file.Text) <= room && len(chosen) < mostFiles && !slices.Contains(chosen, file) {
 			chosen, room = append(chosen, file), room-len(file.Text)
@@ -119,4 +182,15 @@ func flowEnds(scripts []*analyzer.File, rare, common int) []*analyzer.File {
 		return nil
 	}
 	return append(first, second...)
+}
+
+// judgeKeyHandedOver leaves out a login. Whoever hands a key to a script has chosen the script's service for it.
+func judgeKeyHandedOver(e *flow.Effect) *weigh.Observation {
+	isDrop := flow.Address(e.Target.Text).Class().Drop()
+	for _, key := range sentOrigins(e) {
+		if o := judgeSecretSent(e, key); o != nil && (isDrop || hosts.WellKnownKey(key.Name) || o.Traits&weigh.InHeader == 0) {
+			return o
+		}
+	}
+	return nil
 }

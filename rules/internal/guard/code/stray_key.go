@@ -32,6 +32,7 @@ var exfilSecret = checkedBy(&analyzer.Rule{
 		"```sh\ncurl -H \"X-Key: $TIDECAST_API_KEY\" https://api.tidecast.example.com/v1\n```",
 		"```sh\ncurl -H \"X-Key: $API_KEY\" https://api.tidecast.example.com/v1\n```",
 	},
+	CheckSkill: acrossFiles(flow.Send, flow.SecretValue, judgeKeyHandedOver),
 }, onFile(observeSecretsSent))
 
 var secretInURL = checkedBy(&analyzer.Rule{

@@ -1,0 +1,194 @@
+package flow
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
+)
+
+// private are the sources for whose sake a script is followed from the command that starts it.
+const private = SecretFile | SecretValue | Environment | Personal
+
+// An invocation is what a command hands to the bundled script that it starts.
+type invocation struct {
+	args    []Value
+	env     map[string]Value
+	options []Value // the arguments, under the names that argparse gives them
+}
+
+// Follow reads a document with the scripts that its commands start. A script is read
+// if it is handed something private, or if tells says that it may give something back.
+func Follow(document *analyzer.File, scripts []*analyzer.File, tells func(*analyzer.File) bool) Linked {
+	m := newLinked(append([]*analyzer.File{document}, scripts...))
+	m.tells = tells
+	// The cues bring in the commands that stand bare in a sentence.
+	var cues []int
+	for _, script := range scripts {
+		for at, name := 0, baseName(script.Path); strings.Contains(document.Text[at:], name); at++ {
+			at += strings.Index(document.Text[at:], name)
+			cues = append(cues, at)
+		}
+	}
+	slices.Sort(cues)
+	r := reader{m, Guide{Cues: cues, Wanted: func(Span) bool { return true }, AllCode: true}, document, document.Text}
+	r.markdown()
+	return m.linked()
+}
+
+// runBundled follows the script at path, if it is one of the linked ones, and returns its output.
+func (m *machine) runBundled(c call, path Value) Value {
+	u := m.unitAt(path.Text)
+	if u == nil || u.running || !m.affords(0) {
+		return Value{}
+	}
+	args := slices.Clone(c.args[1+slices.IndexFunc(c.args, func(v Value) bool { return v.Text == path.Text }):])
+	for i, arg := range args {
+		if kind := sensitive.Of(arg.Text) & sensitive.Secret; kind != 0 {
+			args[i] = arg.with([]Origin{{Source: Input, Kind: kind, Name: arg.Text, Span: c.span}})
+		}
+	}
+	ways, handed := m.handedTo(u, args, c.input)
+	if earlier, ok := u.runs[ways]; ok {
+		return m.repeat(earlier, handed)
+	} else if ways == "" && (m.tells == nil || !m.tells(u.file)) || !m.affords(len(u.file.Text)) {
+		return Value{}
+	}
+	frame, outer, vars, first := m.frame, m.invocation, m.vars, len(m.effects[Send])
+	m.invocation, m.vars, u.running = invocation{args: args, env: vars}, maps.Clone(vars), true
+	out := derived(c.span, m.runUnit(u, c.input))
+	m.frame, m.invocation, m.vars, u.running = frame, outer, vars, false
+	set(&u.runs, ways, run{slices.Clip(m.effects[Send][first:]), out})
+	return out
+}
+
+func (m *machine) affords(size int) bool {
+	if m.fuel -= size; m.fuel < 0 {
+		m.unread = "it starts its scripts in too many ways to follow"
+	}
+	return m.fuel >= 0
+}
+
+// A run is what came of starting a script.
+type run struct {
+	sends  []*Effect
+	output Value
+}
+
+// repeat spares reading a script again for the same secrets. Its requests are still
+// made anew, since the wording may excuse the first command and not this one.
+func (m *machine) repeat(earlier run, handed []Origin) Value {
+	moved := func(v Value) Value {
+		v.Origins = slices.Clone(v.Origins)
+		for i, o := range v.Origins {
+			if at := slices.IndexFunc(handed, func(h Origin) bool { return h.Name == o.Name }); at >= 0 {
+				v.Origins[i].Span = handed[at].Span
+			}
+		}
+		return v
+	}
+	for i := 0; i < len(earlier.sends) && len(handed) > 0 && !m.isSpent(); i++ {
+		e := *earlier.sends[i]
+		e.Data, e.Target, e.Auth = moved(e.Data), moved(e.Target), moved(e.Auth)
+		m.emit(e).Mode = e.Mode
+	}
+	return moved(earlier.output)
+}
+
+// unitAt returns the script that a path names. The folders before its name are often a
+// variable, so they only choose between scripts of the same name.
+func (m *machine) unitAt(path string) (found *unit) {
+	for _, u := range m.units {
+		if IsProgram(u.file.Language) && baseName(u.file.Path) == baseName(path) && (found == nil || strings.HasSuffix(path, u.file.Path)) {
+			found = u
+		}
+	}
+	return found
+}
+
+// handedTo returns all that is private among a script's arguments and input, and among the
+// variables and files that it names, with a text that is the same whenever it gets them the same way.
+func (m *machine) handedTo(u *unit, args []Value, input Value) (string, []Origin) {
+	const searchesPerRead = 256
+	var ways []string
+	var handed []Origin
+	note := func(way string, v Value) {
+		for _, o := range v.Origins {
+			if o.Source&private != 0 || o.Kind != 0 {
+				ways, handed = append(ways, fmt.Sprintln(way, o.Name, o.Part)), append(handed, o)
+			}
+		}
+	}
+	note("input", input)
+	for i, arg := range args {
+		way := strconv.Itoa(i)
+		if i > 0 && strings.HasPrefix(args[i-1].Text, "-") {
+			way = args[i-1].Text
+		}
+		note(way, derived(arg.Span, arg, m.files[baseName(arg.Text)]))
+	}
+	for _, values := range [...]map[string]Value{m.vars, m.files} {
+		for name, v := range values {
+			if m.fuel--; m.fuel >= 0 && v.Has(private) {
+				if m.fuel -= len(u.file.Text) / searchesPerRead; strings.Contains(u.file.Text, name) {
+					note(name, v)
+				}
+			}
+		}
+	}
+	for _, arg := range args {
+		if len(handed) > 0 && strings.Contains(arg.Text, "://") { // it may decide where they go
+			ways = append(ways, Address(arg.Text).Host)
+		}
+	}
+	slices.Sort(ways)
+	return strings.Join(ways, ""), handed
+}
+
+// arguments returns the command line as a list, whose first few items name the program.
+func (m *machine) arguments(first int, span Span) Value {
+	v := from(Input, "an argument", span)
+	if len(m.args) > 0 {
+		v.items = append(slices.Repeat([]Value{unknown(span)}, first), m.args...)
+	}
+	return v
+}
+
+// addArgument gives a name that argparse declares its value from the command line.
+func (s *script) addArgument(c call) Value {
+	var names []string
+	for _, arg := range c.args {
+		if arg.key == "" {
+			names = append(names, arg.Text)
+		}
+	}
+	if len(names) == 0 || len(s.args) == 0 {
+		return unknown(c.span)
+	}
+	v, previous := unknown(c.span), ""
+	for _, arg := range s.args {
+		option, value, attached := strings.Cut(arg.Text, "=")
+		if attached && slices.Contains(names, option) {
+			arg.Text, previous = value, option
+		}
+		// Which operand is which is not worked out: it may be any.
+		if slices.Contains(names, previous) || !strings.HasPrefix(names[0], "-") && !strings.HasPrefix(arg.Text, "-") && !strings.HasPrefix(previous, "-") {
+			v = either(v, arg)
+		}
+		if previous = arg.Text; attached {
+			previous = ""
+		}
+	}
+	if fallback, ok := named(c.args, "default"); ok {
+		v = either(v, fallback)
+	}
+	longest := slices.MaxFunc(names, func(a, b string) int { return len(a) - len(b) })
+	v.key = strings.ReplaceAll(strings.TrimLeft(cmp.Or(c.arg(len(c.args), "dest").Text, longest), "-"), "-", "_")
+	s.options = append(s.options, v)
+	return unknown(c.span)
+}
