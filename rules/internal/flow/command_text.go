@@ -1,10 +1,12 @@
 package flow
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/lexed"
 )
 
 func (m *machine) codec(c call) Value {
@@ -101,7 +103,7 @@ func (m *machine) echo(c call) Value {
 		args = args[1:]
 	}
 	if c.name == "printf" && len(args) > 1 {
-		return format(args[0], args[1:])
+		return format(args[0], lexed.Verbs, args[1:])
 	}
 	out := join(args, " ")
 	if escapes && strings.Contains(out.Text, `\`) && !strings.Contains(out.Text, "'") {
@@ -111,21 +113,9 @@ func (m *machine) echo(c call) Value {
 	return out
 }
 
-// format fills the %s and {} of a template.
-func format(template Value, args []Value) Value {
-	out, rest := Value{Span: template.Span, Origins: template.Origins}, template.Text
-	for _, arg := range args {
-		at := strings.IndexAny(rest, "%{")
-		if at < 0 || at+1 == len(rest) || at > 0 && rest[at-1] == '$' {
-			out = out.with(arg.Origins)
-			continue
-		}
-		end := at + 2
-		if rest[at] == '{' {
-			end = max(end, at+strings.IndexByte(rest[at:], '}')+1)
-		}
-		arg.Span = Span{}
-		out, rest = concat(out, rest[:at], arg), rest[end:]
-	}
-	return concat(out, strings.ReplaceAll(rest, `\n`, "\n"), Value{})
+// format fills the slots of a template. An argument without one may still end up in it.
+func format(template Value, marks *regexp.Regexp, args []Value) Value {
+	template.Text = strings.ReplaceAll(template.Text, `\n`, "\n")
+	slots := slices.DeleteFunc(lexed.Slots(template.Text, marks), func(slot lexed.Slot) bool { return strings.HasSuffix(template.Text[:slot.Start], "$") })
+	return filled(template, slots, func(slot lexed.Slot) Value { return argument(args, args, slot.Index, slot.Name) }).with(derived(template.Span, args...).Origins)
 }

@@ -103,24 +103,24 @@ func (r *reader) json(span Span, mode Mode) {
 	s := &script{machine: r.machine, language: syntax.JSON, src: span.In(r.text), base: span.Start}
 	s.prepare(syntax.Lex(syntax.JSON, s.src))
 	scriptsEnd, hooksEnd := 0, 0
-	for i := 0; i < len(s.tokens); i++ {
-		if r.frame = (frame{mode: mode}); !s.is(i, syntax.String) {
+	for i := 0; i < len(s.Tokens); i++ {
+		if r.frame = (frame{mode: mode}); !s.Is(i, syntax.String) {
 			continue
 		}
-		key := strings.Trim(s.word(i), `"`)
+		key := strings.Trim(s.At(i), `"`)
 		switch {
-		case s.word(i+1) != ":":
+		case s.At(i+1) != ":":
 			if at := s.span(i, i+1); r.wants(at) {
 				r.jsonString(s.literal(i), mode)
 			}
 		case key == "scripts" && s.opens(i+2, '{'):
 			scriptsEnd = s.mate(i + 2)
-		case key == "hooks" && manifest && s.mates[min(i+2, len(s.mates)-1)] != 0:
-			hooksEnd = max(hooksEnd, s.mate(min(i+2, len(s.mates)-1)))
+		case key == "hooks" && manifest && s.mate(min(i+2, len(s.Tokens)-1)) != 0:
+			hooksEnd = max(hooksEnd, s.mate(min(i+2, len(s.Tokens)-1)))
 		case key == "source" && s.opens(i+2, '[') && path.Ext(r.file.Path) == ".ipynb":
 			r.cell(s.stringList(i + 2))
 			i = s.mate(i + 2)
-		case !s.is(i+2, syntax.String):
+		case !s.Is(i+2, syntax.String):
 		case manifest && HasWord(lifecycleKeys, key) && (i < scriptsEnd || strings.HasSuffix(key, "Command") || key == "apiKeyHelper"):
 			r.unasked(key, s.literal(i+2))
 			i += 2
@@ -152,7 +152,7 @@ func (r *reader) jsonCommand(s *script, i int, unasked bool) {
 	const nearby = 8
 	command := s.literal(i)
 	argv := []Value{command}
-	if key := s.find(i, min(i+nearby, len(s.tokens)), `"args"`); s.word(key) == `"args"` && s.opens(key+2, '[') {
+	if key := s.find(i, min(i+nearby, len(s.Tokens)), `"args"`); s.At(key) == `"args"` && s.opens(key+2, '[') {
 		argv = append(argv, s.stringList(key+2)...)
 	}
 	if unasked {
@@ -170,7 +170,7 @@ func (r *reader) jsonCommand(s *script, i int, unasked bool) {
 func (s *script) stringList(i int) []Value {
 	var values []Value
 	for j := i + 1; j < s.mate(i); j = s.next(j) {
-		if s.is(j, syntax.String) {
+		if s.Is(j, syntax.String) {
 			values = append(values, s.literal(j))
 		}
 	}

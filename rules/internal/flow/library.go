@@ -7,6 +7,7 @@ import (
 
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
+	"github.com/skill-ls/skill-ls/rules/internal/lexed"
 )
 
 // A scriptHandler records what a library's function does, and returns its result.
@@ -125,7 +126,7 @@ func functions() map[string]scriptHandler {
 			return s.dump(call{args: []Value{c.arg(1), c.arg(0)}, span: c.span})
 		},
 		"shlex.split":         splitCommand,
-		"fmt.Sprintf sprintf": func(_ *script, c call) Value { return format(c.arg(0), c.args[min(len(c.args), 1):]) },
+		"fmt.Sprintf sprintf": func(_ *script, c call) Value { return format(c.arg(0), lexed.Verbs, c.args[min(len(c.args), 1):]) },
 
 		"os.getenv os.Getenv os.LookupEnv getenv System.getenv env.var environment.getenvironmentvariable": func(s *script, c call) Value {
 			return either(s.variableNamed(c.arg(0), c.span), c.arg(1))

@@ -110,7 +110,7 @@ func splitParameters(args []Value) (options, operands []Value) {
 func argument(options, operands []Value, index int, keys ...string) Value {
 	if v, ok := named(options, keys...); ok {
 		return v
-	} else if index < len(operands) && operands[index].key == "" {
+	} else if 0 <= index && index < len(operands) && operands[index].key == "" {
 		return operands[index]
 	}
 	return Value{}

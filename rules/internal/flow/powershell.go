@@ -14,7 +14,7 @@ func (s *script) pipe(lo, hi int) Value {
 	var out Value
 	for lo < hi {
 		end := s.find(lo, hi, "|")
-		for lo < end && s.is(lo, syntax.Newline) {
+		for lo < end && s.Is(lo, syntax.Newline) {
 			lo++
 		}
 		if lo < end && s.isCommand(lo) {
@@ -28,18 +28,18 @@ func (s *script) pipe(lo, hi int) Value {
 }
 
 func (s *script) isCommand(i int) bool {
-	return s.is(i, syntax.Identifier) && s.byteAt(i) != '$' && s.byteAt(i) != '-' || s.word(i) == "&" || s.word(i) == "."
+	return s.Is(i, syntax.Identifier) && s.byteAt(i) != '$' && s.byteAt(i) != '-' || s.At(i) == "&" || s.At(i) == "."
 }
 
 func (s *script) cmdlet(lo, hi int, input Value) Value {
 	span := s.span(lo, hi)
-	if s.word(lo) == "&" {
+	if s.At(lo) == "&" {
 		lo++
 	}
 	var argv []Value
 	var redirect Value
 	for i := lo; i < hi; {
-		redirected := s.word(i) == ">" || s.word(i) == ">>"
+		redirected := s.At(i) == ">" || s.At(i) == ">>"
 		if redirected {
 			i++
 		}
@@ -69,20 +69,20 @@ func (s *script) cmdlet(lo, hi int, input Value) Value {
 // commandWord joins the tokens that stand together without a space.
 func (s *script) commandWord(i, hi int, first bool) (Value, int) {
 	var word Value
-	for start := i; i < hi && (i == start || s.tokens[i].Start == s.tokens[i-1].End); {
-		piece, next := Value{Text: strings.ReplaceAll(s.word(i), "`", ""), Span: s.span(i, i+1)}, i+1
+	for start := i; i < hi && (i == start || s.Tokens[i].Start == s.Tokens[i-1].End); {
+		piece, next := Value{Text: strings.ReplaceAll(s.At(i), "`", ""), Span: s.span(i, i+1)}, i+1
 		switch {
-		case s.mates[i] != 0 && first && i > start:
+		case s.mate(i) != 0 && first && i > start:
 			return word, i // IEX(...)
-		case s.mates[i] != 0 || s.byteAt(i) == '$' && s.is(i, syntax.Identifier):
+		case s.mate(i) != 0 || s.byteAt(i) == '$' && s.Is(i, syntax.Identifier):
 			end := s.next(i)
-			for end < hi && s.tokens[end].Start == s.tokens[end-1].End && (s.isDot(end) || s.isDot(end-1) || s.mates[end] != 0) {
+			for end < hi && s.Tokens[end].Start == s.Tokens[end-1].End && (s.isDot(end) || s.isDot(end-1) || s.mate(end) != 0) {
 				end = s.next(end)
 			}
 			piece, next = s.operand(i, min(end, hi))
-		case s.is(i, syntax.String):
+		case s.Is(i, syntax.String):
 			piece = s.literal(i)
-		case HasWord("@ $", piece.Text) && i+1 < hi && s.mates[i+1] != 0:
+		case HasWord("@ $", piece.Text) && i+1 < hi && s.mate(i+1) != 0:
 			start, i = start+1, i+1
 			continue
 		}

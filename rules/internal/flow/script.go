@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/lexed"
 	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
 )
 
@@ -12,11 +13,10 @@ import (
 // passes over whatever it does not understand.
 type script struct {
 	*machine
-	language syntax.Language
-	src      string
-	base     int            // of src, in place of the frame's: an interpolation calls back into its script
-	tokens   []syntax.Token // without comments, and without line ends inside brackets
-	mates    []int32        // for an opening bracket, the index of the one that closes it
+	language   syntax.Language
+	src        string
+	base       int // of src, in place of the frame's: an interpolation calls back into its script
+	lexed.Code     // without line ends inside brackets
 
 	globals   *scope
 	scope     *scope
@@ -39,7 +39,7 @@ func (m *machine) followScript(language syntax.Language, src string) *script {
 	s.scope = s.globals
 	s.prepare(m.lex(language, src))
 	s.declareFunctions()
-	s.block(0, len(s.tokens))
+	s.block(0, len(s.Tokens))
 	for i := 0; i < len(s.functions); i++ { // running one may find more
 		if fn := s.functions[i]; fn.runs == 0 && !s.isIdle(fn) {
 			s.run(fn, nil)
@@ -68,45 +68,18 @@ func (m *machine) lex(language syntax.Language, src string) []syntax.Token {
 const printed = "<output>"
 
 func (s *script) prepare(tokens []syntax.Token) {
-	s.tokens, s.mates = tokens[:0], make([]int32, 0, len(tokens))
-	var open []int
-	for _, token := range tokens {
-		c := s.src[token.Start]
-		switch {
-		case token.Kind == syntax.Comment:
-			continue
-		case token.Kind == syntax.Newline && len(open) > 0 && (s.language == syntax.Python || s.byteAt(open[len(open)-1]) != '{'):
-			continue
-		case token.Kind != syntax.Punct:
-		case c == '(' || c == '[' || c == '{':
-			open = append(open, len(s.tokens))
-		case (c == ')' || c == ']' || c == '}') && len(open) > 0:
-			s.mates[open[len(open)-1]] = int32(len(s.tokens))
-			open = open[:len(open)-1]
-		}
-		s.tokens, s.mates = append(s.tokens, token), append(s.mates, 0)
-	}
+	s.Code = lexed.Pair(s.src, tokens, func(bracket string) bool { return bracket == "" || bracket == "{" && s.language != syntax.Python })
 }
 
-func (s *script) byteAt(i int) byte { return s.src[s.tokens[i].Start] }
-
-func (s *script) word(i int) string {
-	if i < 0 || i >= len(s.tokens) {
-		return ""
-	}
-	return s.tokens[i].In(s.src)
-}
-
-func (s *script) is(i int, kind syntax.TokenKind) bool {
-	return 0 <= i && i < len(s.tokens) && s.tokens[i].Kind == kind
-}
+func (s *script) byteAt(i int) byte { return s.src[s.Tokens[i].Start] }
 
 // opens reports whether token i is that bracket, and is closed.
 func (s *script) opens(i int, bracket byte) bool {
-	return i < len(s.tokens) && s.mates[i] != 0 && s.byteAt(i) == bracket
+	return i < len(s.Tokens) && s.mate(i) != 0 && s.byteAt(i) == bracket
 }
 
-func (s *script) mate(i int) int { return int(s.mates[i]) }
+// mate returns the bracket that closes token i, or 0.
+func (s *script) mate(i int) int { return int(s.Nodes[i].Closer) % len(s.Tokens) }
 
 // next returns the token after i, or after the bracket that closes i.
 func (s *script) next(i int) int { return max(i, s.mate(i)) + 1 }
@@ -114,7 +87,7 @@ func (s *script) next(i int) int { return max(i, s.mate(i)) + 1 }
 // find returns the first token in [lo, hi) outside brackets that is word, or hi.
 func (s *script) find(lo, hi int, word string) int {
 	for i := lo; i < hi; i = s.next(i) {
-		if s.tokens[i].Len() == len(word) && s.word(i) == word {
+		if s.Tokens[i].Len() == len(word) && s.At(i) == word {
 			return i
 		}
 	}
@@ -132,10 +105,10 @@ func (s *script) countOf(lo, hi int, mark byte) (n int) {
 }
 
 func (s *script) span(lo, hi int) Span {
-	if hi = min(hi, len(s.tokens)); s.whole.Len() > 0 || lo >= hi {
+	if hi = min(hi, len(s.Tokens)); s.whole.Len() > 0 || lo >= hi {
 		return s.whole
 	}
-	return cover(s.tokens[lo].Span, s.tokens[hi-1].Span).Shift(s.base)
+	return s.Span(lo, hi).Shift(s.base)
 }
 
 func (s *script) block(lo, hi int) {
@@ -151,7 +124,7 @@ func (s *script) block(lo, hi int) {
 // statementEnd returns the ; or the line end that ends the statement at lo.
 func (s *script) statementEnd(lo, hi int) int {
 	for i := lo; i < hi; i = s.next(i) {
-		if kind := s.tokens[i].Kind; kind == syntax.Punct && s.byteAt(i) == ';' || kind == syntax.Newline && !s.continues(i) {
+		if kind := s.Tokens[i].Kind; kind == syntax.Punct && s.byteAt(i) == ';' || kind == syntax.Newline && !s.continues(i) {
 			return i
 		}
 	}
@@ -162,29 +135,29 @@ func (s *script) continues(newline int) bool {
 	if s.language == syntax.Python {
 		return false
 	}
-	return s.is(newline-1, syntax.Punct) && HasWord("= + , . ? || && | => ?? +=", s.word(newline-1)) ||
-		s.language != syntax.PowerShell && s.is(newline+1, syntax.Punct) && HasWord(". ?. ? : + || && ??", s.word(newline+1))
+	return s.Is(newline-1, syntax.Punct) && HasWord("= + , . ? || && | => ?? +=", s.At(newline-1)) ||
+		s.language != syntax.PowerShell && s.Is(newline+1, syntax.Punct) && HasWord(". ?. ? : + || && ??", s.At(newline+1))
 }
 
 // statement follows the statement at i and returns where the next one starts.
 func (s *script) statement(i, hi int) int {
-	if s.is(i, syntax.Newline) || s.word(i) == ";" {
+	if s.Is(i, syntax.Newline) || s.At(i) == ";" {
 		return i + 1
 	} else if fn, ok := s.declared[i]; ok {
 		fn.scope = s.scope
 		return fn.end
-	} else if s.opens(i, '{') && s.language != syntax.Python && s.word(s.next(i)) != "=" {
+	} else if s.opens(i, '{') && s.language != syntax.Python && s.At(s.next(i)) != "=" {
 		s.block(i+1, s.mate(i))
 		return s.next(i)
 	}
-	keyword := s.word(i)
+	keyword := s.At(i)
 	if s.language == syntax.PowerShell {
 		keyword = strings.ToLower(keyword)
 	}
 	switch keyword {
 	case "else", "try", "finally", "do", "export", "default", "async", "static", "const", "let", "var", "my", "defer", "go", ":",
 		"public", "private", "readonly", "begin", "process", "end":
-		if !s.is(i+1, syntax.Punct) || HasWord("{ [ :", s.word(i+1)) {
+		if !s.Is(i+1, syntax.Punct) || HasWord("{ [ :", s.At(i+1)) {
 			return i + 1
 		}
 	case "if", "elif", "elseif", "while", "switch", "catch", "except", "for", "foreach", "with", "class", "param":
@@ -217,7 +190,7 @@ func (s *script) header(keyword string, lo, hi int) int {
 		if s.language == syntax.Python {
 			opener = ":"
 		}
-		for end < hi && s.word(end) != opener && !s.is(end, syntax.Newline) {
+		for end < hi && s.At(end) != opener && !s.Is(end, syntax.Newline) {
 			end = s.next(end)
 		}
 		end = min(end, hi)
@@ -246,17 +219,17 @@ func (s *script) header(keyword string, lo, hi int) int {
 // body is where the statements that it guards start.
 func (s *script) narrow(lo, hi, body int) {
 	const longest = 60
-	for body < len(s.tokens) && !s.is(body, syntax.Identifier) && body < hi+4 {
+	for body < len(s.Tokens) && !s.Is(body, syntax.Identifier) && body < hi+4 {
 		body++
 	}
-	if hi-lo > longest || HasWord("continue return", s.word(body)) {
+	if hi-lo > longest || HasWord("continue return", s.At(body)) {
 		return
 	}
 	listed, picked := "", ""
 	for i := lo; i < hi; i++ {
-		if word := s.word(i); HasWord("not ! != !==", word) {
+		if word := s.At(i); HasWord("not ! != !==", word) {
 			return
-		} else if s.is(i, syntax.String) && sensitive.Of(strings.Trim(word, `"'`))&sensitive.Secret != 0 {
+		} else if s.Is(i, syntax.String) && sensitive.Of(strings.Trim(word, `"'`))&sensitive.Secret != 0 {
 			picked = strings.Trim(word, `"'`)
 		} else if v, ok := s.lookup(word); ok && strings.HasSuffix(v.Text, "/*") {
 			listed = word
@@ -282,7 +255,7 @@ func (s *script) loop(lo, hi int) {
 		s.block(lo, hi)
 		return
 	}
-	if HasWord("const let var", s.word(lo)) {
+	if HasWord("const let var", s.At(lo)) {
 		lo++
 	}
 	s.assign(lo, s.find(lo, in, ":="), s.expression(in+1, hi).element())

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/lexed"
 )
 
 func (s *script) callValue(callee Value, c call) Value {
@@ -123,7 +124,7 @@ func (s *script) method(c call, lo, dot int) Value {
 		return s.callBack(clientRequest(s, c), c)
 	}
 	h, known := library().methods[c.name]
-	if fn, ok := s.named[c.name]; ok && (!known && !HasWord(mutators, c.name) || HasWord("self this", s.word(lo)) && dot == lo+1) {
+	if fn, ok := s.named[c.name]; ok && (!known && !HasWord(mutators, c.name) || HasWord("self this", s.At(lo)) && dot == lo+1) {
 		return s.apply(fn, c)
 	}
 	if v, ok := s.handleMethod(c); ok {
@@ -303,7 +304,7 @@ func methods() map[string]scriptHandler {
 			if len(c.args) == 1 && c.args[0].ref == "os.environ" {
 				return derived(c.span, c.input) // only the variables that the template names
 			}
-			return format(c.input, c.args)
+			return format(c.input, lexed.Fields, c.args)
 		},
 		"join":     joinItems,
 		"joinpath": func(_ *script, c call) Value { return join(append([]Value{c.input}, c.args...), "/") },

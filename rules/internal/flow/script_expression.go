@@ -4,22 +4,23 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/lexed"
 )
 
 // expression follows the tokens [lo, hi) and returns their value.
 func (s *script) expression(lo, hi int) Value {
-	for lo < hi && s.is(lo, syntax.Newline) {
+	for lo < hi && s.Is(lo, syntax.Newline) {
 		lo++
 	}
-	if hi = min(hi, len(s.tokens)); lo >= hi || !s.enter() {
+	if hi = min(hi, len(s.Tokens)); lo >= hi || !s.enter() {
 		return Value{}
 	}
 	defer s.leave()
 	for i := lo; i < hi; i = s.next(i) {
-		if kind := s.tokens[i].Kind; kind != syntax.Punct && kind != syntax.Identifier {
+		if kind := s.Tokens[i].Kind; kind != syntax.Punct && kind != syntax.Identifier {
 			continue
 		}
-		switch s.word(i) {
+		switch s.At(i) {
 		case "=", ":=", "+=", "|=":
 			if s.language != syntax.PowerShell || !s.isCommand(lo) {
 				return s.assignment(lo, i, hi)
@@ -48,7 +49,7 @@ func (s *script) assignment(lo, operator, hi int) Value {
 		end = s.find(operator, hi, ",") // const a = 1, b = 2
 	}
 	v := s.expression(operator+1, end)
-	if s.word(operator) == "+=" || s.word(operator) == "|=" {
+	if s.At(operator) == "+=" || s.At(operator) == "|=" {
 		s.mutate(lo, operator, func(old Value) Value { return concat(old, "", v) })
 	} else {
 		s.assign(lo, operator, v)
@@ -62,14 +63,14 @@ func (s *script) assignment(lo, operator, hi int) Value {
 
 // variableAt returns the variable that the tokens at lo name, and the token after it.
 func (s *script) variableAt(lo int) (string, int) {
-	if HasWord("self this cls", s.word(lo)) && s.word(lo+1) == "." && s.is(lo+2, syntax.Identifier) {
-		return "." + s.word(lo+2), lo + 3
+	if HasWord("self this cls", s.At(lo)) && s.At(lo+1) == "." && s.Is(lo+2, syntax.Identifier) {
+		return "." + s.At(lo+2), lo + 3
 	}
-	return s.word(lo), lo + 1
+	return s.At(lo), lo + 1
 }
 
 func (s *script) mutate(lo, hi int, change func(Value) Value) {
-	if name, end := s.variableAt(lo); s.is(lo, syntax.Identifier) && end <= hi {
+	if name, end := s.variableAt(lo); s.Is(lo, syntax.Identifier) && end <= hi {
 		s.update(name, change)
 	}
 }
@@ -96,7 +97,7 @@ func (s *script) assignOne(lo, hi int, v Value) {
 	if s.language == syntax.PowerShell && s.opens(lo, '[') {
 		lo = s.next(lo) // a type
 	}
-	for lo+1 < hi && (s.is(lo, syntax.Identifier) && s.is(lo+1, syntax.Identifier) || s.is(lo, syntax.Punct) && s.mates[lo] == 0) {
+	for lo+1 < hi && (s.Is(lo, syntax.Identifier) && s.Is(lo+1, syntax.Identifier) || s.Is(lo, syntax.Punct) && s.mate(lo) == 0) {
 		lo++ // a type, a keyword or a star
 	}
 	name, end := s.variableAt(lo)
@@ -104,23 +105,23 @@ func (s *script) assignOne(lo, hi int, v Value) {
 	case lo >= hi:
 	case s.opens(lo, '{'):
 		s.destructure(lo+1, s.mate(lo), v)
-	case s.mates[lo] != 0:
+	case s.mate(lo) != 0:
 		s.assign(lo+1, s.mate(lo), v)
-	case !s.is(lo, syntax.Identifier):
-	case end >= hi || s.word(end) == ":":
+	case !s.Is(lo, syntax.Identifier):
+	case end >= hi || s.At(end) == ":":
 		s.bind(name, v)
 	case s.joinWords(lo, hi-1) == "process.env." || strings.HasPrefix(s.joinWords(lo, hi), "os.environ["):
-		key := Value{Text: s.word(hi - 1)}
-		if s.word(hi-1) == "]" {
+		key := Value{Text: s.At(hi - 1)}
+		if s.At(hi-1) == "]" {
 			key = s.expression(lo+4, hi-1)
 		}
 		s.emit(Effect{Op: Assign, Name: key.Text, Span: cover(s.span(lo, hi), v.Span), Data: v})
 	default:
-		if s.word(hi-2) == "." {
-			v.key = s.word(hi - 1)
-		} else if s.word(hi-3) == "[" && s.is(hi-2, syntax.String) {
+		if s.At(hi-2) == "." {
+			v.key = s.At(hi - 1)
+		} else if s.At(hi-3) == "[" && s.Is(hi-2, syntax.String) {
 			v.key = s.literal(hi - 2).Text
-		} else if key, _ := s.lookup(s.word(end + 1)); s.word(end) == "[" && key.Has(SecretFile) {
+		} else if key, _ := s.lookup(s.At(end + 1)); s.At(end) == "[" && key.Has(SecretFile) {
 			s.update(name, func(old Value) Value { return old.asTableOf(v) })
 			return
 		}
@@ -142,14 +143,14 @@ func (v Value) add(item Value) Value {
 func (s *script) destructure(lo, hi int, v Value) {
 	for lo < hi {
 		end := s.find(lo, hi, ",")
-		for lo < end && !s.is(lo, syntax.Identifier) {
+		for lo < end && !s.Is(lo, syntax.Identifier) {
 			lo++
 		}
 		if local := lo; lo < end {
-			if s.word(lo+1) == ":" && lo+2 < end {
+			if s.At(lo+1) == ":" && lo+2 < end {
 				local = lo + 2
 			}
-			s.bind(s.word(local), s.member(v, s.word(lo), s.span(lo, end)))
+			s.bind(s.At(local), s.member(v, s.At(lo), s.span(lo, end)))
 		}
 		lo = end + 1
 	}
@@ -180,7 +181,7 @@ func (s *script) operations(lo, hi int) Value {
 		started, test = false, false
 	}
 	for i := lo; i < hi; {
-		if word := s.word(i); s.isOperator(i) {
+		if word := s.At(i); s.isOperator(i) {
 			switch operator = word; word {
 			case "?":
 				test = true
@@ -215,13 +216,13 @@ func (s *script) operations(lo, hi int) Value {
 }
 
 func (s *script) isOperator(i int) bool {
-	switch s.tokens[i].Kind {
+	switch s.Tokens[i].Kind {
 	case syntax.Newline:
 		return true
 	case syntax.Punct:
-		return s.mates[i] == 0
+		return s.mate(i) == 0
 	case syntax.Identifier:
-		switch s.word(i) {
+		switch s.At(i) {
 		case "if", "else", "or", "and", "not", "in", "is", "instanceof", "await", "new", "typeof", "void", "async", "as":
 			return true
 		}
@@ -251,9 +252,9 @@ func (s *script) combine(a Value, operator string, b Value) Value {
 	case operator == "/" && s.language == syntax.Python:
 		return concat(a, "/", b)
 	case operator == "%" && !a.Blank() && len(b.items) > 0:
-		return format(a, b.items)
+		return format(a, lexed.Verbs, b.items)
 	case operator == "%" && !a.Blank():
-		return format(a, []Value{b})
+		return format(a, lexed.Verbs, []Value{b})
 	case operator == "^":
 		return derived(span, a, b).with(from(Encrypted, "XOR", span).Origins)
 	}

@@ -31,14 +31,14 @@ const shortFunction = 40
 // before its function.
 func (s *script) declareFunctions() {
 	class := ""
-	for i := 0; i < len(s.tokens); i++ {
-		if !s.is(i, syntax.Identifier) {
+	for i := 0; i < len(s.Tokens); i++ {
+		if !s.Is(i, syntax.Identifier) {
 			continue
 		}
 		start, name := i, i+1
-		switch s.word(i) {
+		switch s.At(i) {
 		case "class":
-			class = s.word(i + 1)
+			class = s.At(i + 1)
 			continue
 		case "def", "function", "func", "fn", "sub":
 			if s.language == syntax.Go && s.opens(name, '(') {
@@ -53,8 +53,8 @@ func (s *script) declareFunctions() {
 		}
 		if fn := s.declaration(start, name); fn != nil {
 			set(&s.declared, start, fn)
-			set(&s.named, s.functionKey(s.word(name)), fn)
-			if HasWord("__init__ constructor", s.word(name)) {
+			set(&s.named, s.functionKey(s.At(name)), fn)
+			if HasWord("__init__ constructor", s.At(name)) {
 				set(&s.named, class, fn)
 			}
 			i = name
@@ -71,26 +71,26 @@ func (s *script) functionKey(name string) string {
 
 // isMethod recognises name(parameters) { in JavaScript, with or without a result type.
 func (s *script) isMethod(i int) bool {
-	if s.language != syntax.JavaScript || !s.opens(i+1, '(') || !s.is(i-1, syntax.Newline) && !HasWord("{ } ; , async static private public", s.word(i-1)) {
+	if s.language != syntax.JavaScript || !s.opens(i+1, '(') || !s.Is(i-1, syntax.Newline) && !HasWord("{ } ; , async static private public", s.At(i-1)) {
 		return false
 	}
-	return s.opens(s.next(i+1), '{') || s.word(s.next(i+1)) == ":" && s.word(i-1) != ","
+	return s.opens(s.next(i+1), '{') || s.At(s.next(i+1)) == ":" && s.At(i-1) != ","
 }
 
 func (s *script) declaration(start, name int) *function {
-	if !s.is(name, syntax.Identifier) {
+	if !s.Is(name, syntax.Identifier) {
 		return nil
 	} else if s.language != syntax.Python {
 		return s.bracedFunction(name + 1)
 	} else if !s.opens(name+1, '(') {
 		return nil
 	}
-	if s.word(start-1) == "async" {
+	if s.At(start-1) == "async" {
 		start--
 	}
 	body := s.next(name + 1)
 	end, indent := body, s.column(start)
-	for end < len(s.tokens) && (!s.is(end-1, syntax.Newline) || s.is(end, syntax.Newline) || s.column(end) > indent) {
+	for end < len(s.Tokens) && (!s.Is(end-1, syntax.Newline) || s.Is(end, syntax.Newline) || s.column(end) > indent) {
 		end = s.next(end)
 	}
 	return s.newFunction([2]int{name + 2, body - 1}, [2]int{min(s.find(body, end, ":")+1, end), end}, end)
@@ -99,9 +99,9 @@ func (s *script) declaration(start, name int) *function {
 // column returns how far the first token of a line is indented.
 func (s *script) column(i int) int {
 	if i == 0 {
-		return s.tokens[0].Start
+		return s.Tokens[0].Start
 	}
-	return s.tokens[i].Start - s.tokens[i-1].End
+	return s.Tokens[i].Start - s.Tokens[i-1].End
 }
 
 // bracedFunction reads (parameters) type { body } at i.
@@ -111,10 +111,10 @@ func (s *script) bracedFunction(i int) *function {
 	if s.opens(i, '(') {
 		params, i = [2]int{i + 1, s.mate(i)}, s.next(i)
 	}
-	for n := 0; n < longestResultType && i < len(s.tokens); n, i = n+1, s.next(i) {
+	for n := 0; n < longestResultType && i < len(s.Tokens); n, i = n+1, s.next(i) {
 		if s.opens(i, '{') {
 			return s.newFunction(params, [2]int{i + 1, s.mate(i)}, s.next(i))
-		} else if s.word(i) == ";" || s.is(i, syntax.Newline) && !s.opens(i+1, '{') {
+		} else if s.At(i) == ";" || s.Is(i, syntax.Newline) && !s.opens(i+1, '{') {
 			break
 		}
 	}
@@ -144,7 +144,7 @@ func (s *script) closure(lo int, build func() *function) Value {
 // arrow reads a function whose parameters are [lo, mark) and whose body follows mark.
 func (s *script) arrow(lo, mark, hi int) Value {
 	return s.closure(mark, func() *function {
-		if s.word(lo) == "async" || s.word(lo) == "lambda" {
+		if s.At(lo) == "async" || s.At(lo) == "lambda" {
 			lo++
 		}
 		params := [2]int{lo, mark}
@@ -163,11 +163,11 @@ func (s *script) arrow(lo, mark, hi int) Value {
 func (s *script) parameterNames(lo, hi int) []string {
 	var names []string
 	for ; lo < hi; lo = s.find(lo, hi, ",") + 1 {
-		for lo < hi && !s.is(lo, syntax.Identifier) && s.word(lo) != "," {
+		for lo < hi && !s.Is(lo, syntax.Identifier) && s.At(lo) != "," {
 			lo = s.next(lo)
 		}
-		if lo < hi && s.is(lo, syntax.Identifier) {
-			names = append(names, s.word(lo))
+		if lo < hi && s.Is(lo, syntax.Identifier) {
+			names = append(names, s.At(lo))
 		}
 	}
 	return names
@@ -232,10 +232,10 @@ func (s *script) mayAct(fn *function) bool {
 	defer s.leave()
 	fn.idleAt = s.epoch + 1 // so that recursion ends
 	for i := fn.body[0]; i < fn.body[1]; i++ {
-		if s.tokens[i].Kind != syntax.Identifier {
+		if s.Tokens[i].Kind != syntax.Identifier {
 			continue
 		}
-		name := s.functionKey(s.word(i))
+		name := s.functionKey(s.At(i))
 		if callee := s.named[name]; s.notable[name] || callee != nil && s.mayAct(callee) {
 			fn.idleAt = -1
 			return true
@@ -277,7 +277,7 @@ func (s *script) bindParameters(fn *function, args []Value) {
 			continue
 		}
 		v := argument(args, args, position, names...)
-		if HasWord("* ...", s.word(lo)) && position < len(args) {
+		if HasWord("* ...", s.At(lo)) && position < len(args) {
 			v = derived(v.Span, args[position:]...)
 			v.items = args[position:]
 		}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/lexed"
 )
 
 // operand follows one name, literal or bracket with the members, calls and
@@ -12,12 +13,12 @@ func (s *script) operand(lo, hi int) (Value, int) {
 	v, i := s.primary(lo, hi)
 	for i < hi {
 		dot := i
-		if s.is(i, syntax.Newline) {
+		if s.Is(i, syntax.Newline) {
 			dot++
 		}
 		switch {
-		case s.isDot(dot) && dot+1 < hi && s.is(dot+1, syntax.Identifier):
-			name := s.word(dot + 1)
+		case s.isDot(dot) && dot+1 < hi && s.Is(dot+1, syntax.Identifier):
+			name := s.At(dot + 1)
 			if i = dot + 2; i < hi && s.opens(i, '(') {
 				c := call{name: name, args: s.items(i+1, s.mate(i), "="), input: v, span: s.span(lo, s.next(i))}
 				v, i = s.method(c, lo, dot), s.next(i)
@@ -64,18 +65,18 @@ func (s *script) settle(v Value, lo, hi int) Value {
 }
 
 func (s *script) isDot(i int) bool {
-	return s.is(i, syntax.Punct) && HasWord(". ?. :: ->", s.word(i)) && (s.language != syntax.SlashCode || !strings.HasPrefix(s.word(i+1), "$"))
+	return s.Is(i, syntax.Punct) && HasWord(". ?. :: ->", s.At(i)) && (s.language != syntax.SlashCode || !strings.HasPrefix(s.At(i+1), "$"))
 }
 
 func (s *script) primary(i, hi int) (Value, int) {
 	switch {
-	case s.is(i, syntax.String):
+	case s.Is(i, syntax.String):
 		return s.literal(i), i + 1
-	case s.is(i, syntax.Number):
-		return Value{Text: s.word(i), Span: s.span(i, i+1)}, i + 1
-	case s.is(i, syntax.Identifier):
+	case s.Is(i, syntax.Number):
+		return Value{Text: s.At(i), Span: s.span(i, i+1)}, i + 1
+	case s.Is(i, syntax.Identifier):
 		return s.name(i, hi)
-	case s.mates[i] == 0:
+	case s.mate(i) == 0:
 		return unknown(s.span(i, i+1)), i + 1
 	}
 	lo, end := i+1, s.mate(i)
@@ -84,7 +85,7 @@ func (s *script) primary(i, hi int) (Value, int) {
 		return Value{Text: hole, ref: dotNetName(s.joinWords(lo, end))}, end + 1
 	case c == '(' && s.find(lo, end, ",") == end, s.language == syntax.Python && s.find(lo, end, "for") < end, s.language == syntax.PowerShell && c == '(':
 		return s.expression(lo, end), end + 1
-	case c == '{' && s.language != syntax.Python && s.language != syntax.JavaScript && s.word(i-1) != "@" && s.find(lo, end, ":") == end:
+	case c == '{' && s.language != syntax.Python && s.language != syntax.JavaScript && s.At(i-1) != "@" && s.find(lo, end, ":") == end:
 		s.block(lo, end)
 		return unknown(s.span(i, end+1)), end + 1
 	}
@@ -114,7 +115,7 @@ func (s *script) items(lo, hi int, separator string) []Value {
 		} else if s.language == syntax.Python && s.find(lo, end, "for") < end {
 			end = hi
 		}
-		for lo < end && s.is(lo, syntax.Newline) {
+		for lo < end && s.Is(lo, syntax.Newline) {
 			lo++
 		}
 		if lo < end {
@@ -132,10 +133,10 @@ func (s *script) item(lo, hi int, separator string) Value {
 	key := ""
 	if fn, ok := s.declared[lo]; ok {
 		return Value{Text: hole, fn: fn}
-	} else if next := s.word(lo + 1); lo+2 < hi && separator != "" && (next == separator || next == "=" && s.language == syntax.PowerShell) {
-		key, lo = strings.Trim(s.word(lo), `"'`), lo+2
-	} else if separator == ":" && s.is(lo, syntax.Identifier) && (lo+1 == hi || s.is(lo+1, syntax.Newline)) {
-		key = s.word(lo)
+	} else if next := s.At(lo + 1); lo+2 < hi && separator != "" && (next == separator || next == "=" && s.language == syntax.PowerShell) {
+		key, lo = strings.Trim(s.At(lo), `"'`), lo+2
+	} else if separator == ":" && s.Is(lo, syntax.Identifier) && (lo+1 == hi || s.Is(lo+1, syntax.Newline)) {
+		key = s.At(lo)
 	}
 	v := s.expression(lo, hi)
 	v.key = key
@@ -143,7 +144,7 @@ func (s *script) item(lo, hi int, separator string) Value {
 }
 
 func (s *script) name(i, hi int) (Value, int) {
-	word := s.word(i)
+	word := s.At(i)
 	switch word {
 	case "None", "null", "undefined", "nil":
 		return Value{}, i + 1
@@ -180,45 +181,17 @@ func (s *script) name(i, hi int) (Value, int) {
 
 // literal returns a string with its interpolations filled in.
 func (s *script) literal(i int) Value {
-	written, span := s.word(i), s.span(i, i+1)
-	text, holes := syntax.StringValue(s.language, written)
-	if len(holes) == 0 {
+	written, span := s.At(i), s.span(i, i+1)
+	text, slots := lexed.Interpolations(s.language, written)
+	if len(slots) == 0 {
 		if strings.Contains(text, "${") {
 			return Value{Text: text, Span: span, Origins: s.outer}
 		}
 		return escaped(text, written, span)
 	}
-	v := Value{Span: span}
-	for _, at := range holes {
-		code := at.In(written)
-		before, after, found := cutInterpolation(text, code, s.language)
-		part := s.interpolated(code, s.tokens[i].Start+at.Start)
-		if !found {
-			v = v.with(part.Origins)
-			continue
-		}
-		if part.Span = (Span{}); part.Text == "" {
-			part.Text = hole
-		}
-		v, text = concat(v, before, part), after
-	}
-	return concat(v, text, Value{})
-}
-
-// cutInterpolation returns the text around an interpolated expression, without its marks.
-func cutInterpolation(text, code string, language syntax.Language) (before, after string, found bool) {
-	if language == syntax.PowerShell {
-		if before, after, found = strings.Cut(text, "$("+code+")"); found {
-			return before, after, true
-		}
-		return strings.Cut(text, code)
-	}
-	before, after, found = strings.Cut(text, "{"+code)
-	_, after, _ = strings.Cut(after, "}")
-	if language != syntax.Python {
-		before = strings.TrimRight(before, "$#")
-	}
-	return before, after, found
+	return filled(Value{Text: text, Span: span}, slots, func(slot lexed.Slot) Value {
+		return s.interpolated(slot.Name, s.Tokens[i].Start+slot.Code.Start)
+	})
 }
 
 func (s *script) interpolated(code string, offset int) Value {
@@ -227,15 +200,15 @@ func (s *script) interpolated(code string, offset int) Value {
 	}
 	inner := &script{machine: s.machine, language: s.language, src: code, base: s.base + offset, globals: s.globals, scope: s.scope, named: s.named}
 	inner.prepare(syntax.Lex(s.language, code))
-	return inner.expression(0, len(inner.tokens))
+	return inner.expression(0, len(inner.Tokens))
 }
 
 func (s *script) index(v Value, bracket int, span Span) Value {
 	lo, hi := bracket+1, s.mate(bracket)
-	if s.find(lo, hi, ":") < hi || s.word(lo) == "::" {
+	if s.find(lo, hi, ":") < hi || s.At(lo) == "::" {
 		if s.operations(lo, hi); s.joinWords(lo, hi) == "::-1" {
 			return reversed(v, span)
-		} else if s.word(hi-1) == ":" {
+		} else if s.At(hi-1) == ":" {
 			return v.rest(s.joinWords(lo, hi-1))
 		}
 		return derived(span, v)

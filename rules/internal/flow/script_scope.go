@@ -67,7 +67,7 @@ func (s *script) update(name string, change func(Value) Value) {
 // imports binds the names that an import brings in to the modules they stand for.
 func (s *script) imports(lo, hi int) {
 	if s.language != syntax.Python {
-		if source := s.find(lo, hi, "from") + 1; s.is(source, syntax.String) {
+		if source := s.find(lo, hi, "from") + 1; s.Is(source, syntax.String) {
 			s.importNames(lo+1, source-1, module(s.literal(source).Text), false)
 		}
 		return
@@ -83,7 +83,7 @@ func (s *script) importNames(lo, hi int, parent Value, members bool) {
 		name := s.joinWords(lo, as)
 		local, v := name, Value{Text: hole, ref: name}
 		switch {
-		case s.mates[lo] != 0:
+		case s.mate(lo) != 0:
 			if s.enter() {
 				s.importNames(lo+1, s.mate(lo), parent, true)
 				s.leave()
@@ -100,7 +100,7 @@ func (s *script) importNames(lo, hi int, parent Value, members bool) {
 			v = linked
 		}
 		if as < end {
-			local = s.word(as + 1)
+			local = s.At(as + 1)
 		}
 		if local != "" {
 			s.bind(local, v)
@@ -109,12 +109,7 @@ func (s *script) importNames(lo, hi int, parent Value, members bool) {
 	}
 }
 
-func (s *script) joinWords(lo, hi int) string {
-	if hi = min(hi, len(s.tokens)); lo >= hi {
-		return ""
-	}
-	return strings.TrimSpace(s.src[s.tokens[lo].Start:s.tokens[hi-1].End])
-}
+func (s *script) joinWords(lo, hi int) string { return strings.TrimSpace(s.Span(lo, hi).In(s.src)) }
 
 func module(name string) Value {
 	name = strings.TrimSuffix(strings.TrimPrefix(name, "node:"), "/promises")

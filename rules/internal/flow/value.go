@@ -1,12 +1,14 @@
 package flow
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
+	"github.com/skill-ls/skill-ls/rules/internal/lexed"
 	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
 )
 
@@ -195,6 +197,17 @@ func concat(a Value, separator string, b Value) Value {
 		v.choices = v.choices[:min(len(v.choices), maxChoices)]
 	}
 	return v
+}
+
+// filled returns a template with a value in each of its slots.
+func filled(template Value, slots []lexed.Slot, value func(lexed.Slot) Value) Value {
+	v, done := Value{Span: template.Span, Origins: template.Origins}, 0
+	for _, slot := range slots {
+		part := value(slot)
+		part.Text, part.Span = cmp.Or(part.Text, hole), Span{}
+		v, done = concat(v, template.Text[done:slot.Start], part), slot.End
+	}
+	return concat(v, template.Text[done:], Value{})
 }
 
 func join(values []Value, separator string) Value {

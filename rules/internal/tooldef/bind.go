@@ -51,12 +51,12 @@ func (r *reader) declare(name string, b binding) {
 // the operator. Attributes are visible in the whole file.
 func (r *reader) declareAssignment(last, operator int, b binding) {
 	b.at, b.value = last, r.rest(operator+1)
-	if r.at(operator) == "+=" {
+	if r.At(operator) == "+=" {
 		b.kind = appended
 	}
-	name := r.at(last)
-	if r.at(last-1) == "." {
-		name, b.scope = r.at(last-2)+"."+name, r.all()
+	name := r.At(last)
+	if r.At(last-1) == "." {
+		name, b.scope = r.At(last-2)+"."+name, r.all()
 	}
 	r.declare(name, b)
 }
@@ -65,12 +65,12 @@ func (r *reader) declareAssignment(last, operator int, b binding) {
 func (r *reader) declareParameters(open, owner int, body expr) {
 	for _, e := range r.split(r.inside(open), ",") {
 		names := []expr{e}
-		if r.at(e.lo) == "{" {
+		if r.At(e.lo) == "{" {
 			names = r.split(r.inside(e.lo), ",")
 		}
 		for _, name := range names {
-			if r.is(name.lo, syntax.Identifier) {
-				r.declare(r.at(name.lo), binding{kind: parameter, at: name.lo, scope: body, owner: owner})
+			if r.Is(name.lo, syntax.Identifier) {
+				r.declare(r.At(name.lo), binding{kind: parameter, at: name.lo, scope: body, owner: owner})
 			}
 		}
 	}
@@ -78,18 +78,18 @@ func (r *reader) declareParameters(open, owner int, body expr) {
 
 // bindBraced finds the declarations of JavaScript and Go.
 func (r *reader) bindBraced() {
-	for i, token := range r.tokens {
-		switch next := r.at(i + 1); {
-		case token.Kind == syntax.Punct && r.at(i) == "(":
+	for i, token := range r.Tokens {
+		switch next := r.At(i + 1); {
+		case token.Kind == syntax.Punct && r.At(i) == "(":
 			r.bindFunction(i)
 		case token.Kind != syntax.Identifier:
 		case next == "=>":
-			r.declare(r.at(i), binding{kind: parameter, at: i, scope: r.rest(i + 2), owner: -1})
-		case next == "of" && r.at(i-2) == "(" && r.at(i-3) == "for":
-			r.declare(r.at(i), binding{kind: parameter, at: i, scope: r.rest(r.after(i - 2)), owner: -1})
-		case r.at(i-1) == "class" || r.at(i-1) == "enum" || next == "struct":
+			r.declare(r.At(i), binding{kind: parameter, at: i, scope: r.rest(i + 2), owner: -1})
+		case next == "of" && r.At(i-2) == "(" && r.At(i-3) == "for":
+			r.declare(r.At(i), binding{kind: parameter, at: i, scope: r.rest(r.after(i - 2)), owner: -1})
+		case r.At(i-1) == "class" || r.At(i-1) == "enum" || next == "struct":
 			if open := r.find(r.rest(i), "{"); open >= 0 {
-				r.declare(r.at(i), binding{kind: class, at: i, value: r.inside(open), scope: r.blockOf(i)})
+				r.declare(r.At(i), binding{kind: class, at: i, value: r.inside(open), scope: r.blockOf(i)})
 			}
 		default:
 			r.bindVariable(i)
@@ -98,25 +98,25 @@ func (r *reader) bindBraced() {
 }
 
 func (r *reader) bindVariable(i int) {
-	declared := isDeclarator(r.at(i - 1))
+	declared := isDeclarator(r.At(i - 1))
 	operator := i + 1
-	typed := r.isTypedInGo(i) || r.at(operator) == ":" && (declared || r.nodes[i].startsLine)
+	typed := r.isTypedInGo(i) || r.At(operator) == ":" && (declared || r.Nodes[i].StartsLine)
 	if typed {
 		operator = r.find(r.rest(i), "=")
 	}
-	switch r.at(operator) {
+	switch r.At(operator) {
 	case "=", ":=", "+=":
 	default:
-		if declared && r.at(i-1) == "let" {
-			r.declare(r.at(i), binding{at: i, scope: r.blockOf(i)})
+		if declared && r.At(i-1) == "let" {
+			r.declare(r.At(i), binding{at: i, scope: r.blockOf(i)})
 		}
 		return
 	}
-	if r.at(i-1) == ":" || r.isTypedInGo(i-1) {
+	if r.At(i-1) == ":" || r.isTypedInGo(i-1) {
 		return // it is the type
 	}
 	b := binding{scope: r.blockOf(i)}
-	if !declared && r.at(operator) != ":=" && !r.isClassBody(b.scope) {
+	if !declared && r.At(operator) != ":=" && !r.isClassBody(b.scope) {
 		if scope, ok := r.declaredAround(i); ok {
 			b.scope, b.conditional = scope, scope != b.scope
 		}
@@ -128,8 +128,8 @@ func (r *reader) bindVariable(i int) {
 // It goes by blocks, since minified code has thousands of bindings of one name.
 func (r *reader) declaredAround(i int) (expr, bool) {
 	for open := r.parent(i); r.spend(1); open = r.parent(open) {
-		if block := r.inside(open); r.scoped[scopedName{r.at(i), block}] || open < 0 {
-			return block, r.scoped[scopedName{r.at(i), block}]
+		if block := r.inside(open); r.scoped[scopedName{r.At(i), block}] || open < 0 {
+			return block, r.scoped[scopedName{r.At(i), block}]
 		}
 	}
 	return expr{}, false
@@ -137,8 +137,8 @@ func (r *reader) declaredAround(i int) (expr, bool) {
 
 // isTypedInGo reports whether the name at i is declared as in name Type = value.
 func (r *reader) isTypedInGo(i int) bool {
-	return r.language == syntax.Go && r.at(i+2) == "=" && r.is(i, syntax.Identifier) && r.is(i+1, syntax.Identifier) && !r.nodes[i+1].startsLine &&
-		!isDeclarator(r.at(i)) && (r.nodes[i].startsLine || isDeclarator(r.at(i-1)))
+	return r.language == syntax.Go && r.At(i+2) == "=" && r.Is(i, syntax.Identifier) && r.Is(i+1, syntax.Identifier) && !r.Nodes[i+1].StartsLine &&
+		!isDeclarator(r.At(i)) && (r.Nodes[i].StartsLine || isDeclarator(r.At(i-1)))
 }
 
 func isDeclarator(word string) bool {
@@ -152,8 +152,8 @@ func isDeclarator(word string) bool {
 // isClassBody reports whether a block is that of a class or an enum.
 func (r *reader) isClassBody(block expr) bool {
 	const maxHeaderTokens = 16
-	for i := block.lo - 2; i >= max(0, block.lo-maxHeaderTokens) && !strings.Contains("{};)", r.at(i)); i-- {
-		if r.at(i) == "class" || r.at(i) == "enum" {
+	for i := block.lo - 2; i >= max(0, block.lo-maxHeaderTokens) && !strings.Contains("{};)", r.At(i)); i-- {
+		if r.At(i) == "class" || r.At(i) == "enum" {
 			return true
 		}
 	}
@@ -163,7 +163,7 @@ func (r *reader) isClassBody(block expr) bool {
 // blockOf returns the innermost braces around a token, or the file.
 func (r *reader) blockOf(i int) expr {
 	open := r.parent(i)
-	for open >= 0 && r.at(open) != "{" && r.spend(1) {
+	for open >= 0 && r.At(open) != "{" && r.spend(1) {
 		open = r.parent(open)
 	}
 	return r.inside(open)
@@ -176,14 +176,14 @@ func (r *reader) bindFunction(open int) {
 		return
 	}
 	name := open - 1
-	if r.at(name) == "async" || r.at(name) == "function" || r.at(name) == "func" {
+	if r.At(name) == "async" || r.At(name) == "function" || r.At(name) == "func" {
 		name--
 	}
 	switch {
-	case r.at(name) == "=" || r.at(name) == ":=":
+	case r.At(name) == "=" || r.At(name) == ":=":
 		name--
-	case name == open-1 && r.is(name, syntax.Identifier):
-		r.declare(r.at(name), binding{kind: function, at: name, value: body, scope: r.blockOf(name), parameters: open})
+	case name == open-1 && r.Is(name, syntax.Identifier):
+		r.declare(r.At(name), binding{kind: function, at: name, value: body, scope: r.blockOf(name), parameters: open})
 	default:
 		name = -1
 	}
@@ -193,22 +193,22 @@ func (r *reader) bindFunction(open int) {
 // functionBody returns the body that follows a list of parameters.
 func (r *reader) functionBody(open int) (expr, bool) {
 	const maxResultTokens = 16
-	switch r.at(open - 1) {
+	switch r.At(open - 1) {
 	case "if", "for", "while", "switch", "catch":
 		return expr{}, false
 	}
 	i := r.after(open)
-	hasResult := r.at(i) == ":" && r.language == syntax.JavaScript ||
-		r.language == syntax.Go && (r.at(open-1) == "func" || r.at(open-2) == "func" || r.at(open-2) == ")")
-	for n := 0; hasResult && n < maxResultTokens && r.at(i) != "{" && r.at(i) != "=>" && r.at(i) != "," && r.at(i) != ";"; n++ {
+	hasResult := r.At(i) == ":" && r.language == syntax.JavaScript ||
+		r.language == syntax.Go && (r.At(open-1) == "func" || r.At(open-2) == "func" || r.At(open-2) == ")")
+	for n := 0; hasResult && n < maxResultTokens && r.At(i) != "{" && r.At(i) != "=>" && r.At(i) != "," && r.At(i) != ";"; n++ {
 		i = r.after(i)
 	}
 	switch {
-	case r.at(i) == "=>" && r.at(i+1) == "{":
+	case r.At(i) == "=>" && r.At(i+1) == "{":
 		return r.inside(i + 1), true
-	case r.at(i) == "=>":
+	case r.At(i) == "=>":
 		return r.rest(i + 1), true
-	case r.at(i) == "{" && (hasResult || r.language == syntax.JavaScript):
+	case r.At(i) == "{" && (hasResult || r.language == syntax.JavaScript):
 		return r.inside(i), true
 	}
 	return expr{}, false

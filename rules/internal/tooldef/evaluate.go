@@ -2,11 +2,11 @@ package tooldef
 
 import (
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/lexed"
 )
 
 // evaluate returns the string that an expression builds. The literals of any
@@ -42,13 +42,13 @@ func (d *draft) operand(e expr, depth int) Text {
 	}
 	for i < e.hi {
 		switch {
-		case d.at(i) == "." && d.at(i+2) == "(":
-			text, i = d.method(text, d.at(i+1), i+2, depth), d.after(i+2)
-		case d.at(i) == "%":
+		case d.At(i) == "." && d.At(i+2) == "(":
+			text, i = d.method(text, d.At(i+1), i+2, depth), d.after(i+2)
+		case d.At(i) == "%":
 			return d.printf(text, d.split(d.unwrap(expr{i + 1, e.hi}), ","), depth)
-		case d.at(i) == "*":
+		case d.At(i) == "*":
 			return d.repeat(text, expr{i + 1, e.hi})
-		case d.at(i) == "!":
+		case d.At(i) == "!":
 			i++
 		default:
 			d.walk(expr{i, e.hi}, Text{}, depth)
@@ -63,21 +63,21 @@ func (d *draft) operand(e expr, depth int) Text {
 func (d *draft) primary(e expr, depth int) (text Text, end int, ok bool) {
 	i := e.lo
 	switch {
-	case d.is(i, syntax.String):
-		for ; i < e.hi && d.is(i, syntax.String); i++ {
+	case d.Is(i, syntax.String):
+		for ; i < e.hi && d.Is(i, syntax.String); i++ {
 			text.add(d.interpolated(i, depth))
 		}
 		return text, i, true
-	case d.is(i, syntax.Number):
+	case d.Is(i, syntax.Number):
 		return d.word(i), i + 1, true
-	case d.at(i) == "(":
+	case d.At(i) == "(":
 		return d.sum(d.inside(i), depth), d.after(i), true
 	}
 	path, end := d.pathAt(i, e.hi)
-	if d.at(i) == "[" {
+	if d.At(i) == "[" {
 		end = d.after(i)
 	}
-	if d.at(end) == "." && d.at(end+1) == "join" && d.at(end+2) == "(" {
+	if d.At(end) == "." && d.At(end+1) == "join" && d.At(end+2) == "(" {
 		if items, ok := d.list(expr{i, end}, depth); ok {
 			return d.join(items, d.sum(d.inside(end+2), depth), depth), d.after(end + 2), true
 		}
@@ -85,19 +85,19 @@ func (d *draft) primary(e expr, depth int) (text Text, end int, ok bool) {
 	if path == nil {
 		return text, i, false
 	}
-	if end < e.hi && d.is(end, syntax.String) && keepsText(path[len(path)-1]) { // a tagged template
+	if end < e.hi && d.Is(end, syntax.String) && keepsText(path[len(path)-1]) { // a tagged template
 		return d.interpolated(end, depth), end + 1, true
 	}
-	if found := d.lookup(path, i, depth); len(found) > 0 && d.at(end) != "(" {
+	if found := d.lookup(path, i, depth); len(found) > 0 && d.At(end) != "(" {
 		return d.bound(found, i, depth), end, found[0].kind <= appended
 	}
-	if d.at(end) == "." {
+	if d.At(end) == "." {
 		end += 2
 	}
-	if end >= e.hi || d.at(end) != "(" {
+	if end >= e.hi || d.At(end) != "(" {
 		return text, i, false
 	}
-	text, ok = d.call(d.at(end-1), d.split(d.inside(end), ","), depth)
+	text, ok = d.call(d.At(end-1), d.split(d.inside(end), ","), depth)
 	return text, d.after(end), ok
 }
 
@@ -128,33 +128,26 @@ func (d *draft) bound(bindings []*binding, use, depth int) Text {
 // interpolated returns the value of a string token, with the constants that it
 // interpolates filled in.
 func (d *draft) interpolated(i, depth int) Text {
-	literal, holes := d.literal(i)
-	if len(holes) == 0 {
-		return literal
-	}
-	index := func(offset int) int {
-		return sort.Search(len(literal.origins), func(n int) bool { return int(literal.origins[n].start) >= offset })
-	}
-	var text Text
+	literal, slots := d.literal(i)
+	return fill(literal, slots, func(slot lexed.Slot, written Text) Text {
+		value, ok := d.reference(strings.Split(strings.TrimSpace(slot.Name), "."), i, depth)
+		if _, after, _ := strings.Cut(written.String(), "{"+slot.Name); !ok || value.Unknown() || after != "}" {
+			value = written
+			value.Opaque, value.written = true, len(strings.TrimSuffix(after, "}")) // a format after the code is text
+		}
+		return value
+	})
+}
+
+// fill returns a template with a value in each of its slots.
+func fill(template Text, slots []lexed.Slot, value func(slot lexed.Slot, written Text) Text) (text Text) {
 	done := 0
-	for _, hole := range holes {
-		start, end := index(hole.Start)-len("{"), index(hole.End)+len("}")
-		if d.language == syntax.JavaScript {
-			start -= len("$")
-		}
-		if start < done || end > len(literal.value) {
-			continue
-		}
-		text.add(literal.slice(done, start))
-		value, ok := d.reference(strings.Split(strings.TrimSpace(hole.In(d.text)), "."), i, depth)
-		if !ok || value.Unknown() || literal.value[end-1] != '}' {
-			value = literal.slice(start, end)
-			value.Opaque, value.written = true, 0
-		}
-		text.add(value)
-		done = end
+	for _, slot := range slots {
+		text.add(template.slice(done, slot.Start))
+		text.add(value(slot, template.slice(slot.Start, slot.End)))
+		done = slot.End
 	}
-	text.add(literal.slice(done, len(literal.value)))
+	text.add(template.slice(done, len(template.value)))
 	return text
 }
 
@@ -217,7 +210,7 @@ func (d *draft) list(e expr, depth int) ([]expr, bool) {
 	e = d.dereference(e, depth)
 	if open, ok := d.literalAt(e); ok && d.language == syntax.Go {
 		e = d.inside(open)
-	} else if d.at(e.lo) == "[" && d.after(e.lo) == e.hi {
+	} else if d.At(e.lo) == "[" && d.after(e.lo) == e.hi {
 		e = d.inside(e.lo)
 	} else if d.find(e, ",") < 0 {
 		return nil, false
@@ -248,20 +241,10 @@ func (d *draft) repeat(unit Text, count expr) Text {
 
 // printf fills the %s verbs of a format.
 func (d *draft) printf(format Text, arguments []expr, depth int) Text {
-	var text Text
-	done := 0
-	for i := 0; i+1 < len(format.value) && len(arguments) > 0; i++ {
-		if format.value[i] != '%' {
-			continue
-		}
-		if i++; strings.IndexByte("svdqr", format.value[i]) >= 0 {
-			text.add(format.slice(done, i-1))
-			text.add(d.sum(arguments[0], depth))
-			done, arguments = i+1, arguments[1:]
-		}
-	}
-	text.add(format.slice(done, len(format.value)))
-	for _, unused := range arguments {
+	slots := lexed.Slots(format.String(), lexed.Verbs)
+	slots = slots[:min(len(slots), len(arguments))]
+	text := fill(format, slots, func(slot lexed.Slot, _ Text) Text { return d.sum(arguments[slot.Index], depth) })
+	for _, unused := range arguments[len(slots):] {
 		d.aside(d.sum(unused, depth))
 		text.Opaque = true
 	}
@@ -271,29 +254,13 @@ func (d *draft) printf(format Text, arguments []expr, depth int) Text {
 // format fills the {} fields of Python's str.format.
 func (d *draft) format(format Text, open, depth int) Text {
 	positional, keyed := d.elements(open)
-	var text Text
-	s, done, next := format.String(), 0, 0
-	for {
-		before, rest, _ := strings.Cut(s[done:], "{")
-		name, _, closed := strings.Cut(rest, "}")
-		if !closed {
-			text.add(format.slice(done, len(s)))
-			return text
+	return fill(format, lexed.Slots(format.String(), lexed.Fields), func(slot lexed.Slot, written Text) Text {
+		if value, ok := keyed.get(strings.ReplaceAll(slot.Name, "_", "")); ok && d.spend(len(keyed)) {
+			return d.sum(value, depth)
+		} else if 0 <= slot.Index && slot.Index < len(positional) {
+			return d.sum(positional[slot.Index], depth)
 		}
-		start := done + len(before)
-		text.add(format.slice(done, start))
-		done = start + len("{}") + len(name)
-		n, err := strconv.Atoi(name)
-		if name == "" {
-			n, err, next = next, nil, next+1
-		}
-		if value, ok := keyed.get(strings.ReplaceAll(name, "_", "")); ok && d.spend(len(keyed)) {
-			text.add(d.sum(value, depth))
-		} else if err == nil && 0 <= n && n < len(positional) {
-			text.add(d.sum(positional[n], depth))
-		} else {
-			text.add(format.slice(start, done))
-			text.Opaque = text.Opaque || !strings.HasPrefix(name, "{")
-		}
-	}
+		written.Opaque = written.Opaque || !strings.HasPrefix(slot.Name, "{")
+		return written
+	})
 }

@@ -11,8 +11,8 @@ import (
 // and that no registration has claimed.
 func (r *reader) literalTools() []Tool {
 	var tools []Tool
-	for open := range r.tokens {
-		isLiteral := r.at(open) == "{" || r.language == syntax.Python && r.at(open) == "(" && r.at(open+2) == "="
+	for open := range r.Tokens {
+		isLiteral := r.At(open) == "{" || r.language == syntax.Python && r.At(open) == "(" && r.At(open+2) == "="
 		if !isLiteral || r.claimed[open] || r.isTypeOrPattern(open) {
 			continue
 		}
@@ -44,7 +44,7 @@ func (r *reader) literalTool(open int) *draft {
 		if !ok {
 			return nil
 		}
-		d.Name, d.Span = r.word(key), r.tokens[key].Span
+		d.Name, d.Span = r.word(key), r.Tokens[key].Span
 	}
 	d.configure(open)
 	if d.Loose && d.Forwarded {
@@ -56,7 +56,7 @@ func (r *reader) literalTool(open int) *draft {
 // resemblesTool reports whether a literal with a name and a description may be a tool.
 func (r *reader) resemblesTool(open int, fields fields) bool {
 	if r.language == syntax.JSON {
-		return r.parent(open) == 0 && r.at(0) == "[" && !fields.has("version", "url", "id")
+		return r.parent(open) == 0 && r.At(0) == "[" && !fields.has("version", "url", "id")
 	}
 	return fields.has("parameters", "schema", "params", "args", "input", "paramsSchema", "argsSchema") ||
 		slices.ContainsFunc(fields, func(f field) bool { return isHandlerKey(strings.ToLower(f.key)) })
@@ -65,15 +65,15 @@ func (r *reader) resemblesTool(open int, fields fields) bool {
 // isTypeOrPattern reports whether braces hold a type, an import or a destructuring.
 func (r *reader) isTypeOrPattern(open int) bool {
 	if r.language == syntax.Python {
-		return r.at(open-2) == "def"
+		return r.At(open-2) == "def"
 	}
-	next := r.at(r.after(open))
-	return r.language == syntax.JavaScript && (next == "=" || next == "from" || next == "of" || r.at(open-1) == "export" || r.at(open-2) == "interface")
+	next := r.At(r.after(open))
+	return r.language == syntax.JavaScript && (next == "=" || next == "from" || next == "of" || r.At(open-1) == "export" || r.At(open-2) == "interface")
 }
 
 func (r *reader) isSchemaOrType(e expr) bool {
-	first := r.at(e.lo)
-	return r.isSchema(e) || (first == "string" || first == "str") && r.at(e.lo+1) != "("
+	first := r.At(e.lo)
+	return r.isSchema(e) || (first == "string" || first == "str") && r.At(e.lo+1) != "("
 }
 
 // isListedTool reports whether the type or the list of a literal says that it is a tool.
@@ -81,20 +81,20 @@ func (r *reader) isListedTool(open int, described bool) bool {
 	list := r.parent(open)
 	switch {
 	case r.language == syntax.Go:
-		return r.at(open-1) == "Tool" || list >= 0 && r.at(list-1) == "Tool" && (open == list+1 || r.at(open-1) == ",")
-	case r.at(list) != "[" || !described:
+		return r.At(open-1) == "Tool" || list >= 0 && r.At(list-1) == "Tool" && (open == list+1 || r.At(open-1) == ",")
+	case r.At(list) != "[" || !described:
 		return false
 	}
-	return strings.EqualFold(strings.Trim(r.at(list-2), `"'`), "tools") && (r.language == syntax.JSON || r.mentionsMCP)
+	return strings.EqualFold(strings.Trim(r.At(list-2), `"'`), "tools") && (r.language == syntax.JSON || r.mentionsMCP)
 }
 
 // labelOf returns the key or variable that a literal is the value of, perhaps
 // through one call.
 func (r *reader) labelOf(open int) (int, bool) {
-	if r.at(open-1) == "(" {
+	if r.At(open-1) == "(" {
 		open -= 2
 	}
-	ok := (r.at(open-1) == ":" || r.at(open-1) == "=") && (r.is(open-2, syntax.Identifier) || r.is(open-2, syntax.String))
+	ok := (r.At(open-1) == ":" || r.At(open-1) == "=") && (r.Is(open-2, syntax.Identifier) || r.Is(open-2, syntax.String))
 	return open - 2, ok
 }
 
@@ -106,7 +106,7 @@ func (r *reader) classTools() []Tool {
 			if b.kind != class || r.language != syntax.JavaScript {
 				continue
 			}
-			header := r.span(expr{b.at, b.value.lo}).In(r.text)
+			header := r.span(expr{b.at, b.value.lo}).In(r.Text)
 			var fields fields
 			for _, key := range []string{"name", "description", "schema", "inputSchema", "parameters", "argsShape"} {
 				if found := r.members(b.value, key); len(found) > 0 && found[0].kind == assigned {

@@ -16,7 +16,7 @@ type suite struct {
 func (r *reader) bindPython() {
 	var statements []int
 	for i := range r.outer(r.all()) {
-		if r.nodes[i].startsLine {
+		if r.Nodes[i].StartsLine {
 			statements = append(statements, i)
 		}
 	}
@@ -29,20 +29,20 @@ func (r *reader) bindPython() {
 		}
 		in := open[len(open)-1]
 		inner := suite{r.column(i), in.scope, true}
-		if r.at(i) == "async" {
+		if r.At(i) == "async" {
 			i++
 		}
-		switch r.at(i) {
+		switch r.At(i) {
 		case "def", "class":
 			inner.scope, inner.nested = r.bindDefinition(i, ends[n], in.scope), false
 		case "global":
-			globals[r.at(i+1)] = true
+			globals[r.At(i+1)] = true
 		case "for":
 			for name := i + 1; name < r.find(expr{i, ends[n]}, "in"); name++ {
-				r.declare(r.at(name), binding{kind: parameter, at: name, scope: expr{name, ends[n]}, owner: -1})
+				r.declare(r.At(name), binding{kind: parameter, at: name, scope: expr{name, ends[n]}, owner: -1})
 			}
 		default:
-			if globals[r.at(i)] && in.scope != r.all() {
+			if globals[r.At(i)] && in.scope != r.all() {
 				in.scope, in.nested = r.all(), true
 			}
 			r.bindStatement(i, in)
@@ -59,14 +59,14 @@ func (r *reader) blockEnds(statements []int) []int {
 		for len(open) > 0 && r.column(statements[open[len(open)-1]]) >= r.column(i) {
 			ends[open[len(open)-1]], open = i, open[:len(open)-1]
 		}
-		ends[n], open = len(r.tokens), append(open, n)
+		ends[n], open = len(r.Tokens), append(open, n)
 	}
 	return ends
 }
 
 // column returns the indentation of a token that starts a line.
 func (r *reader) column(i int) int {
-	before := r.text[:r.tokens[i].Start]
+	before := r.Text[:r.Tokens[i].Start]
 	return len(before) - len(strings.TrimRight(before, " \t"))
 }
 
@@ -78,25 +78,25 @@ func (r *reader) bindDefinition(i, end int, scope expr) expr {
 		return header
 	}
 	b := binding{kind: class, at: i + 1, value: expr{colon + 1, end}, scope: scope, parameters: r.find(expr{i, colon}, "(")}
-	if r.at(i) == "def" && b.parameters >= 0 {
+	if r.At(i) == "def" && b.parameters >= 0 {
 		b.kind = function
 		r.declareParameters(b.parameters, b.at, b.value)
 	}
-	r.declare(r.at(b.at), b)
+	r.declare(r.At(b.at), b)
 	return b.value
 }
 
 func (r *reader) bindStatement(i int, in suite) {
-	if !r.is(i, syntax.Identifier) {
+	if !r.Is(i, syntax.Identifier) {
 		return
 	}
 	statement := r.rest(i)
 	operator := max(r.find(statement, "="), r.find(statement, "+="))
 	last := operator - 1
-	if r.at(i+1) == ":" {
+	if r.At(i+1) == ":" {
 		last = i
 	}
-	if operator > 0 && r.is(last, syntax.Identifier) {
+	if operator > 0 && r.Is(last, syntax.Identifier) {
 		r.declareAssignment(last, operator, binding{scope: in.scope, conditional: in.nested})
 	}
 }
@@ -104,7 +104,7 @@ func (r *reader) bindStatement(i int, in suite) {
 // docstring returns the docstring of a body, which may be empty.
 func (r *reader) docstring(body expr) expr {
 	first := r.rest(body.lo)
-	if body.empty() || !r.is(r.unwrap(first).lo, syntax.String) {
+	if body.empty() || !r.Is(r.unwrap(first).lo, syntax.String) {
 		return expr{}
 	}
 	return first
@@ -112,16 +112,16 @@ func (r *reader) docstring(body expr) expr {
 
 func (r *reader) pythonTools() []Tool {
 	var tools []Tool
-	for i, token := range r.tokens {
-		if token.Kind != syntax.Identifier || r.at(i-1) == "def" || r.at(i-1) == "class" {
+	for i, token := range r.Tokens {
+		if token.Kind != syntax.Identifier || r.At(i-1) == "def" || r.At(i-1) == "class" {
 			continue
 		}
 		var d *draft
-		switch name, called := r.at(i), r.at(i+1) == "("; {
+		switch name, called := r.At(i), r.At(i+1) == "("; {
 		case name == "tool" || name == "mcp_tool" || name == "register_tool":
 			d = r.decoratorOrCall(i)
 		case !called:
-		case name == "add_tool", name == "add_tool_from_fn", name == "from_function" && strings.HasSuffix(r.at(i-2), "Tool"):
+		case name == "add_tool", name == "add_tool_from_fn", name == "from_function" && strings.HasSuffix(r.At(i-2), "Tool"):
 			d = r.functionArgument(i + 1)
 		case name == "Tool" || name == "MCPTool" || name == "McpTool" || name == "FunctionTool":
 			d = r.toolConstructor(i + 1)
@@ -136,12 +136,12 @@ func (r *reader) pythonTools() []Tool {
 // decoratorOrCall reads @x.tool, @x.tool(...), x.tool(...)(f) and x.tool(f).
 func (r *reader) decoratorOrCall(i int) *draft {
 	start := i
-	for r.at(start-1) == "." && r.is(start-2, syntax.Identifier) && i-start < maxDepth {
+	for r.At(start-1) == "." && r.Is(start-2, syntax.Identifier) && i-start < maxDepth {
 		start -= 2
 	}
 	open := r.callAt(i)
 	switch {
-	case r.at(start-1) == "@":
+	case r.At(start-1) == "@":
 		f := r.decorated(i)
 		if f == nil {
 			return nil
@@ -149,11 +149,11 @@ func (r *reader) decoratorOrCall(i int) *draft {
 		d := r.functionTool(f, open, 0)
 		// Agent frameworks have a bare @tool too.
 		d.Detached = start == i
-		d.Loose = start == i && r.at(i) == "tool" && !r.mentionsMCP
+		d.Loose = start == i && r.At(i) == "tool" && !r.mentionsMCP
 		return d
 	case open < 0 || start == i:
 		return nil
-	case r.at(r.after(open)) == "(":
+	case r.At(r.after(open)) == "(":
 		target := r.inside(r.after(open))
 		return r.functionValue(target, open, 0)
 	}
@@ -162,12 +162,12 @@ func (r *reader) decoratorOrCall(i int) *draft {
 
 // decorated returns the function or class under the decorator at i.
 func (r *reader) decorated(i int) *binding {
-	for i = range r.outer(expr{i, len(r.tokens)}) {
-		if r.at(i) == "def" || r.at(i) == "class" {
+	for i = range r.outer(expr{i, len(r.Tokens)}) {
+		if r.At(i) == "def" || r.At(i) == "class" {
 			break
 		}
 	}
-	for _, b := range r.bindings[r.at(i+1)] {
+	for _, b := range r.bindings[r.At(i+1)] {
 		if !r.spend(1) || b.at == i+1 {
 			return b
 		}
@@ -189,7 +189,7 @@ func (r *reader) functionArgument(open int) *draft {
 	if _, isLiteral := r.literalAt(value); isLiteral || r.makesTool(value) {
 		return nil
 	}
-	if r.is(value.lo, syntax.String) {
+	if r.Is(value.lo, syntax.String) {
 		return r.functionValue(positional[len(positional)-1], open, 0)
 	}
 	return r.functionValue(positional[0], open, 1)
@@ -201,7 +201,7 @@ func (r *reader) functionValue(target expr, options, skipped int) *draft {
 		return nil
 	}
 	f := r.referent(r.dereference(target, 0), 0)
-	if last := r.bindings[r.at(target.hi-1)]; f == nil && len(last) == 1 { // a method of an instance
+	if last := r.bindings[r.At(target.hi-1)]; f == nil && len(last) == 1 { // a method of an instance
 		f = last[0]
 	}
 	if f != nil && f.kind == function {
@@ -212,9 +212,9 @@ func (r *reader) functionValue(target expr, options, skipped int) *draft {
 	}
 	d := r.newDraft()
 	d.Name, d.Span, d.Description = r.word(target.hi-1), r.span(target), r.unknown(target)
-	d.Forwarded = f != nil || !r.is(target.hi-1, syntax.Identifier)
+	d.Forwarded = f != nil || !r.Is(target.hi-1, syntax.Identifier)
 	d.Borrowed = !d.Forwarded
-	d.imported([]string{r.at(target.hi - 1)})
+	d.imported([]string{r.At(target.hi - 1)})
 	d.pythonOptions(options, skipped)
 	return d
 }
@@ -223,9 +223,9 @@ func (r *reader) functionValue(target expr, options, skipped int) *draft {
 // function, unless the options say otherwise.
 func (r *reader) functionTool(f *binding, options, skipped int) *draft {
 	d := r.newDraft()
-	d.Name, d.Span = r.word(f.at), r.tokens[f.at].Span
+	d.Name, d.Span = r.word(f.at), r.Tokens[f.at].Span
 	d.described(r.docstring(f.value))
-	if len(r.bindings[r.at(f.at)+".__doc__"]) > 0 {
+	if len(r.bindings[r.At(f.at)+".__doc__"]) > 0 {
 		d.Description.Opaque = true
 	}
 	if f.kind == function {
@@ -240,7 +240,7 @@ func (r *reader) functionTool(f *binding, options, skipped int) *draft {
 
 func (d *draft) walkSignature(f *binding) {
 	for _, e := range d.split(d.inside(f.parameters), ",") {
-		if d.is(e.lo, syntax.Identifier) && d.at(e.lo) != "self" && d.at(e.lo) != "cls" && d.at(e.lo+2) != "Context" {
+		if d.Is(e.lo, syntax.Identifier) && d.At(e.lo) != "self" && d.At(e.lo) != "cls" && d.At(e.lo+2) != "Context" {
 			d.walkField(e, 0)
 		}
 	}
@@ -260,10 +260,10 @@ func (d *draft) walkModel(class *binding, depth int) {
 	}
 	for i := range d.outer(class.value) {
 		switch {
-		case !d.nodes[i].startsLine || d.column(i) != d.column(class.value.lo):
-		case d.is(i, syntax.Identifier) && d.at(i+1) == ":":
+		case !d.Nodes[i].StartsLine || d.column(i) != d.column(class.value.lo):
+		case d.Is(i, syntax.Identifier) && d.At(i+1) == ":":
 			d.walkField(d.rest(i), depth)
-		case d.is(i, syntax.String) || d.at(i+1) == "=":
+		case d.Is(i, syntax.String) || d.At(i+1) == "=":
 			d.walk(d.rest(i), Text{}, depth+1)
 		}
 	}
@@ -278,7 +278,7 @@ func (d *draft) pythonOptions(open, skipped int) {
 		_, isFunction := d.signature(e)
 		_, isObject := d.object(e)
 		switch b := d.referent(e, 0); {
-		case isFunction || d.at(e.lo) == "**":
+		case isFunction || d.At(e.lo) == "**":
 		case n == 0:
 			d.named(e)
 		case isObject || n > 2 || b != nil && b.kind == class:
@@ -296,7 +296,7 @@ func (r *reader) toolConstructor(open int) *draft {
 		return nil
 	}
 	d := r.newDraft()
-	d.Span, d.Forwarded, d.Detached = r.tokens[open-1].Span, true, true
+	d.Span, d.Forwarded, d.Detached = r.Tokens[open-1].Span, true, true
 	d.Name = r.unknown(expr{open - 1, open})
 	d.pythonOptions(open, 0)
 	return d

@@ -32,8 +32,8 @@ func isRegistrar(name string) bool {
 
 func (r *reader) registrations(registers func(string) bool, wrappers map[string]bool) []Tool {
 	var tools []Tool
-	for i, token := range r.tokens {
-		if token.Kind != syntax.Identifier || !registers(r.at(i)) {
+	for i, token := range r.Tokens {
+		if token.Kind != syntax.Identifier || !registers(r.At(i)) {
 			continue
 		}
 		open := r.callAt(i)
@@ -49,7 +49,7 @@ func (r *reader) registrations(registers func(string) bool, wrappers map[string]
 			continue
 		}
 		if b := r.referent(arguments[0], 0); b != nil && b.kind == parameter && b.owner >= 0 {
-			wrappers[r.at(b.owner)] = true
+			wrappers[r.At(b.owner)] = true
 		}
 		tools = append(tools, d.finish())
 	}
@@ -58,19 +58,19 @@ func (r *reader) registrations(registers func(string) bool, wrappers map[string]
 
 func (r *reader) isDeclaration(name, open int) bool {
 	_, hasBody := r.functionBody(open)
-	typed := r.at(open+2) == ":" || r.at(open+2) == "?" || r.language == syntax.Go && r.is(open+1, syntax.Identifier) && r.is(open+2, syntax.Identifier)
-	return hasBody && r.at(name-1) != "." || typed && r.is(open+1, syntax.Identifier)
+	typed := r.At(open+2) == ":" || r.At(open+2) == "?" || r.language == syntax.Go && r.Is(open+1, syntax.Identifier) && r.Is(open+2, syntax.Identifier)
+	return hasBody && r.At(name-1) != "." || typed && r.Is(open+1, syntax.Identifier)
 }
 
 // makesTool reports whether e is a call such as NewTool(...) or Tool.from_function(...).
 func (r *reader) makesTool(e expr) bool {
-	return strings.Contains(r.span(expr{e.lo, r.find(e, "(")}).In(r.text), "Tool")
+	return strings.Contains(r.span(expr{e.lo, r.find(e, "(")}).In(r.Text), "Tool")
 }
 
 // isServer reports whether an argument is the server that a tool is added to.
 func (r *reader) isServer(e expr) bool {
-	name := strings.ToLower(r.at(e.hi - 1))
-	return r.is(e.hi-1, syntax.Identifier) && (strings.HasSuffix(name, "server") || name == "s" || name == "srv" || name == "mcp")
+	name := strings.ToLower(r.At(e.hi - 1))
+	return r.Is(e.hi-1, syntax.Identifier) && (strings.HasSuffix(name, "server") || name == "s" || name == "srv" || name == "mcp")
 }
 
 // registration reads the arguments of the call at callee: either one
@@ -90,17 +90,17 @@ func (r *reader) registration(callee int, arguments []expr) *draft {
 	} else {
 		d.named(arguments[0])
 	}
-	if len(arguments) == 1 && d.Forwarded && r.at(callee-1) != "." {
+	if len(arguments) == 1 && d.Forwarded && r.At(callee-1) != "." {
 		return nil
 	}
-	d.Detached = r.at(callee-1) != "." || strings.HasPrefix(r.at(callee), "New") || !isRegistrar(r.at(callee))
+	d.Detached = r.At(callee-1) != "." || strings.HasPrefix(r.At(callee), "New") || !isRegistrar(r.At(callee))
 	for n, e := range arguments[1:] {
 		d.argument(e, n == 0, n == len(arguments)-2)
 	}
 	if d.Forwarded && len(d.Description.value) == 0 {
 		d.Description = r.unknown(arguments[0])
 	}
-	if strings.HasPrefix(strings.ToLower(r.at(callee)), "register") && len(d.Description.value) == 0 && len(arguments) > 2 {
+	if strings.HasPrefix(strings.ToLower(r.At(callee)), "register") && len(d.Description.value) == 0 && len(arguments) > 2 {
 		if _, ok := r.object(arguments[1]); !ok {
 			d.Description = r.unknown(arguments[1])
 		}
@@ -119,7 +119,7 @@ func (d *draft) argument(e expr, first, last bool) {
 	value := d.dereference(e, 0)
 	open, isObject := d.literalAt(value)
 	switch option := d.find(value, "WithDescription"); {
-	case option >= 0 && d.at(option+1) == "(":
+	case option >= 0 && d.At(option+1) == "(":
 		d.described(d.inside(option + 1))
 	case isObject && d.language == syntax.JavaScript && d.isConfiguration(open):
 		d.configure(open)
@@ -133,10 +133,10 @@ func (d *draft) argument(e expr, first, last bool) {
 // isProse reports whether the argument after a name is a description, and not a
 // schema, an option or a handler.
 func (d *draft) isProse(e expr, last bool) bool {
-	if d.is(e.lo, syntax.String) {
+	if d.Is(e.lo, syntax.String) {
 		return true
 	}
-	source := d.span(expr{e.lo, min(e.hi, e.lo+5)}).In(d.text)
+	source := d.span(expr{e.lo, min(e.hi, e.lo+5)}).In(d.Text)
 	lower := strings.ToLower(source)
 	switch {
 	case strings.Contains(lower, "desc"):

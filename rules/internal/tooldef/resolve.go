@@ -11,16 +11,16 @@ import (
 // Tools.ADD.value or DOCS["add"], and the token after it. A method that is
 // called is no part of it.
 func (t *tree) pathAt(lo, limit int) (path []string, end int) {
-	if !t.is(lo, syntax.Identifier) {
+	if !t.Is(lo, syntax.Identifier) {
 		return nil, lo
 	}
-	path, end = []string{t.at(lo)}, lo+1
+	path, end = []string{t.At(lo)}, lo+1
 	for end < limit && len(path) < maxDepth {
 		switch {
-		case t.at(end) == "." && t.is(end+1, syntax.Identifier) && t.at(end+2) != "(":
-			path, end = append(path, t.at(end+1)), end+2
-		case t.at(end) == "[" && t.at(end+2) == "]" && (t.is(end+1, syntax.String) || t.is(end+1, syntax.Number)):
-			key, _ := syntax.StringValue(t.language, t.at(end+1))
+		case t.At(end) == "." && t.Is(end+1, syntax.Identifier) && t.At(end+2) != "(":
+			path, end = append(path, t.At(end+1)), end+2
+		case t.At(end) == "[" && t.At(end+2) == "]" && (t.Is(end+1, syntax.String) || t.Is(end+1, syntax.Number)):
+			key, _ := syntax.StringValue(t.language, t.At(end+1))
 			path, end = append(path, key), end+3
 		default:
 			return path, end
@@ -70,7 +70,7 @@ func (r *reader) member(b *binding, name string, depth int) []*binding {
 				return []*binding{{at: f.at, value: f.value}}
 			}
 		}
-	} else if n, err := strconv.Atoi(name); err == nil && r.at(value.lo) == "[" {
+	} else if n, err := strconv.Atoi(name); err == nil && r.At(value.lo) == "[" {
 		if items := r.split(r.inside(value.lo), ","); 0 <= n && n < len(items) {
 			return []*binding{{value: items[n]}}
 		}
@@ -112,12 +112,12 @@ func (r *reader) literalAt(e expr) (int, bool) {
 	switch {
 	case e.empty():
 		return 0, false
-	case r.language == syntax.Go && r.at(e.lo) != "func":
+	case r.language == syntax.Go && r.At(e.lo) != "func":
 		open = r.find(e, "{")
-	case r.language == syntax.Python && r.at(e.lo) == "dict":
-		return open + 1, r.at(open+1) == "("
+	case r.language == syntax.Python && r.At(e.lo) == "dict":
+		return open + 1, r.At(open+1) == "("
 	}
-	return open, r.at(open) == "{" && r.after(open) == e.hi
+	return open, r.At(open) == "{" && r.after(open) == e.hi
 }
 
 // object returns the opening bracket of the literal that e is or refers to.
@@ -130,7 +130,7 @@ func (r *reader) fieldsWithin(open, depth int) fields {
 	positional, keyed := r.elements(open)
 	var spread fields
 	for _, e := range positional {
-		if (r.at(e.lo) == "..." || r.at(e.lo) == "**") && depth < maxDepth {
+		if (r.At(e.lo) == "..." || r.At(e.lo) == "**") && depth < maxDepth {
 			if other, ok := r.literalAt(r.dereference(expr{e.lo + 1, e.hi}, depth+1)); ok {
 				spread = append(spread, r.fieldsWithin(other, depth+1)...)
 			}
@@ -143,7 +143,7 @@ func (r *reader) fieldsWithin(open, depth int) fields {
 func (r *reader) hasUnknownSpread(open int) bool {
 	positional, _ := r.elements(open)
 	return slices.ContainsFunc(positional, func(e expr) bool {
-		if r.at(e.lo) != "..." && r.at(e.lo) != "**" {
+		if r.At(e.lo) != "..." && r.At(e.lo) != "**" {
 			return false
 		}
 		_, ok := r.object(expr{e.lo + 1, e.hi})
@@ -157,7 +157,7 @@ func (r *reader) signature(e expr) (int, bool) {
 	if b := r.referent(e, 0); b != nil {
 		return b.parameters, b.kind == function
 	}
-	switch r.at(e.lo) {
+	switch r.At(e.lo) {
 	case "func", "function", "async", "lambda":
 	default:
 		if r.find(e, "=>") < 0 {

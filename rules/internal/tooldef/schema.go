@@ -17,9 +17,9 @@ func (d *draft) walk(e expr, name Text, depth int) {
 	}
 	for i := e.lo; i < e.hi && d.spend(1); {
 		switch {
-		case d.at(i) == "=>" || d.at(i) == "lambda":
+		case d.At(i) == "=>" || d.At(i) == "lambda":
 			return // a validator: no model reads it
-		case d.is(i, syntax.String):
+		case d.Is(i, syntax.String):
 			value := d.rest(i)
 			value.hi = max(min(value.hi, e.hi), i+1)
 			d.walkString(value, name, depth)
@@ -27,7 +27,7 @@ func (d *draft) walk(e expr, name Text, depth int) {
 		case d.opens(i):
 			d.walkBrackets(i, name, depth+1)
 			i = d.after(i)
-		case d.is(i, syntax.Identifier) && d.at(i-1) != ".":
+		case d.Is(i, syntax.Identifier) && d.At(i-1) != ".":
 			i = d.walkReference(i, e.hi, name, depth+1)
 		default:
 			i++
@@ -37,7 +37,7 @@ func (d *draft) walk(e expr, name Text, depth int) {
 
 func (d *draft) walkString(e expr, name Text, depth int) {
 	text := d.sum(e, depth+1)
-	if open := d.parent(e.lo); open >= 0 && d.at(open-1) == "Annotated" {
+	if open := d.parent(e.lo); open >= 0 && d.At(open-1) == "Annotated" {
 		d.parameter(name, text)
 	} else {
 		d.aside(text)
@@ -45,19 +45,19 @@ func (d *draft) walkString(e expr, name Text, depth int) {
 }
 
 func (d *draft) walkBrackets(open int, name Text, depth int) {
-	callee := d.at(open - 1)
+	callee := d.At(open - 1)
 	switch {
-	case d.at(open) == "(" && (callee == "describe" || strings.EqualFold(callee, "description")):
+	case d.At(open) == "(" && (callee == "describe" || strings.EqualFold(callee, "description")):
 		d.parameter(name, d.sum(d.inside(open), depth))
 		return
-	case d.at(open) == "(" && callee == "WithDescription":
+	case d.At(open) == "(" && callee == "WithDescription":
 		return
 	case callee == "struct":
 		d.walkStruct(d.inside(open), depth)
 		return
 	}
 	positional, keyed := d.elements(open)
-	if d.language == syntax.Go && len(positional) > 0 && d.is(positional[0].lo, syntax.String) && isPropertyOption(callee) {
+	if d.language == syntax.Go && len(positional) > 0 && d.Is(positional[0].lo, syntax.String) && isPropertyOption(callee) {
 		name, positional = d.word(positional[0].lo), positional[1:]
 		d.parameter(name, Text{})
 	}
@@ -69,7 +69,7 @@ func (d *draft) walkBrackets(open int, name Text, depth int) {
 		switch {
 		case !listsProperties && strings.EqualFold(f.key, "description") && !d.isSchema(f.value):
 			d.parameter(name, d.sum(f.value, depth))
-		case d.at(open) == "{" && (listsProperties || d.isSchema(f.value) && !isSchemaKeyword(f.key)):
+		case d.At(open) == "{" && (listsProperties || d.isSchema(f.value) && !isSchemaKeyword(f.key)):
 			d.parameter(d.word(f.at), Text{})
 			d.walk(f.value, d.word(f.at), depth)
 		default:
@@ -81,13 +81,13 @@ func (d *draft) walkBrackets(open int, name Text, depth int) {
 
 // isPropertyMap reports whether the keys within braces are names of parameters.
 func (d *draft) isPropertyMap(open int) bool {
-	return d.at(open-1) == ":" && strings.Trim(d.at(open-2), `"'`) == "properties"
+	return d.At(open-1) == ":" && strings.Trim(d.At(open-2), `"'`) == "properties"
 }
 
 // isSchema reports whether a value is a schema, as in zod's {city: z.string()}.
 func (t *tree) isSchema(e expr) bool {
-	first := t.at(e.lo)
-	return first == "{" || (first == "z" || first == "v" || first == "Type") && t.at(e.lo+1) == "." || t.find(e, "describe") >= 0
+	first := t.At(e.lo)
+	return first == "{" || (first == "z" || first == "v" || first == "Type") && t.At(e.lo+1) == "." || t.find(e, "describe") >= 0
 }
 
 func isSchemaKeyword(key string) bool {
@@ -109,8 +109,8 @@ func (d *draft) walkReference(i, limit int, name Text, depth int) int {
 		found = d.visible(path[0], i)
 	}
 	if len(found) == 0 {
-		if d.at(end) == "." && d.at(end+2) == "(" {
-			path = append(path, d.at(end+1))
+		if d.At(end) == "." && d.At(end+2) == "(" {
+			path = append(path, d.At(end+1))
 		}
 		d.imported(path)
 	}
@@ -129,7 +129,7 @@ func (d *draft) follow(b *binding, name Text, depth int) {
 	switch {
 	case b.kind == function:
 		for i := b.value.lo; i < b.value.hi && d.spend(1); i++ {
-			if d.at(i) == "return" {
+			if d.At(i) == "return" {
 				d.walk(d.rest(i+1), name, depth)
 			}
 		}
@@ -146,7 +146,7 @@ func (d *draft) follow(b *binding, name Text, depth int) {
 func (d *draft) walkStruct(body expr, depth int) {
 	for i := body.lo; i < body.hi && d.spend(1); {
 		e := d.rest(i)
-		if tag := e.hi - 1; tag > e.lo && d.is(tag, syntax.String) {
+		if tag := e.hi - 1; tag > e.lo && d.Is(tag, syntax.String) {
 			name := tagValue(d.word(tag), "json")
 			before, _, _ := strings.Cut(name.String(), ",")
 			if name = name.slice(0, len(before)); before == "" {

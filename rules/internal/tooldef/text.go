@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/lexed"
 )
 
 // A Text is a string that the source builds, with the origin of every byte.
@@ -95,7 +96,7 @@ func (t *tree) verbatim(span syntax.Span) Text {
 	if !t.spend(span.Len()) {
 		return Text{Opaque: true}
 	}
-	text := Text{value: []byte(span.In(t.text)), origins: make([]origin, span.Len())}
+	text := Text{value: []byte(span.In(t.Text)), origins: make([]origin, span.Len())}
 	for i := range text.origins {
 		text.origins[i] = origin{int32(span.Start + i), int32(span.Start + i + 1)}
 	}
@@ -104,24 +105,23 @@ func (t *tree) verbatim(span syntax.Span) Text {
 
 // word returns the name or the string literal at a token.
 func (t *tree) word(i int) Text {
-	if t.is(i, syntax.String) {
+	if t.Is(i, syntax.String) {
 		text, _ := t.literal(i)
 		return text
 	}
-	text := t.verbatim(t.tokens[i].Span)
+	text := t.verbatim(t.Tokens[i].Span)
 	text.written = len(text.value)
 	return text
 }
 
-// literal returns the value of a string token, and the spans in the file of the
-// expressions that it interpolates.
-func (t *tree) literal(i int) (Text, []syntax.Span) {
-	token := t.tokens[i]
+// literal returns the value of a string token, and the slots of its interpolations.
+func (t *tree) literal(i int) (Text, []lexed.Slot) {
+	token := t.Tokens[i]
 	if !t.spend(token.Len()) {
 		return Text{Opaque: true}, nil
 	}
-	value, holes := syntax.StringValue(t.language, token.In(t.text))
-	offsets := syntax.StringOffsets(t.language, token.In(t.text))
+	value, slots := lexed.Interpolations(t.language, token.In(t.Text))
+	offsets := syntax.StringOffsets(t.language, token.In(t.Text))
 	text := Text{value: []byte(value), origins: make([]origin, len(value)), written: len(value)}
 	end := offsets[len(value)]
 	for n := len(value) - 1; n >= 0; n-- {
@@ -130,10 +130,7 @@ func (t *tree) literal(i int) (Text, []syntax.Span) {
 		}
 		text.origins[n] = origin{int32(token.Start + offsets[n]), int32(token.Start + end)}
 	}
-	for n := range holes {
-		holes[n] = holes[n].Shift(token.Start)
-	}
-	return text, holes
+	return text, slots
 }
 
 // unknown returns the stand-in for an expression that cannot be evaluated.

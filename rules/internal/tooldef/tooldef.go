@@ -143,16 +143,16 @@ func (d *draft) finish() Tool {
 // serverWording finds what the server says outside its registrations.
 func (r *reader) serverWording() Wording {
 	d := r.newDraft()
-	for i, t := range r.tokens {
-		if t.Kind != syntax.Identifier || r.at(i+1) != "(" && r.at(i+1) != "{" {
+	for i, t := range r.Tokens {
+		if t.Kind != syntax.Identifier || r.At(i+1) != "(" && r.At(i+1) != "{" {
 			continue
 		}
-		switch name := r.at(i); {
+		switch name := r.At(i); {
 		case name == "WithInstructions":
 			d.aside(d.evaluate(r.inside(i + 1)))
 		case name == "FastMCP" || strings.HasSuffix(name, "Server") || name == "ServerOptions" || name == "InitializationOptions":
 			d.optionNamed(i+1, "instructions")
-		case name == "update" && r.at(i-1) == "." && strings.Contains(strings.ToLower(r.at(i-2)), "tool"):
+		case name == "update" && r.At(i-1) == "." && strings.Contains(strings.ToLower(r.At(i-2)), "tool"):
 			d.optionNamed(i+1, "description")
 		}
 	}

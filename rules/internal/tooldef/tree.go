@@ -2,31 +2,24 @@ package tooldef
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/rules/internal/lexed"
 )
 
 // maxDepth bounds the nesting of expressions, schemas and references.
 const maxDepth = 64
 
-// A tree is the tokens of a file with their brackets paired. That is all the
-// structure needed, and it survives syntax that a parser would refuse.
+// A tree is the tokens of a file without its line ends.
 type tree struct {
+	lexed.Code
 	language syntax.Language
-	text     string
-	tokens   []syntax.Token // without comments and line ends
-	nodes    []node
 
 	// steps is the work that may still be done. A file can be made to cost far
 	// more than its size, with constants that each double the last.
 	steps int
-}
-
-type node struct {
-	parent     int32 // the bracket that encloses it, or -1
-	closer     int32 // of an opening bracket; else 0
-	startsLine bool
 }
 
 // An expr is a half-open range of tokens.
@@ -36,35 +29,10 @@ func (e expr) empty() bool      { return e.lo >= e.hi }
 func (e expr) holds(i int) bool { return e.lo <= i && i < e.hi }
 
 func newTree(language syntax.Language, text string, tokens []syntax.Token) *tree {
-	t := &tree{
-		language: language, text: text, steps: 1<<21 + 8*len(text),
-		tokens: make([]syntax.Token, 0, len(tokens)), nodes: make([]node, 0, len(tokens)),
-	}
-	open, startsLine := int32(-1), true
-	for _, token := range tokens {
-		if token.Kind == syntax.Comment || token.Kind == syntax.Newline {
-			startsLine = startsLine || token.Kind == syntax.Newline
-			continue
-		}
-		i := int32(len(t.tokens))
-		t.tokens, t.nodes = append(t.tokens, token), append(t.nodes, node{parent: open, startsLine: startsLine})
-		startsLine = false
-		switch token.In(text) {
-		case "(", "[", "{":
-			open = i
-		case ")", "]", "}":
-			if open >= 0 {
-				t.nodes[open].closer, open = i, t.nodes[open].parent
-			}
-		}
-	}
-	for ; open >= 0; open = t.nodes[open].parent {
-		t.nodes[open].closer = int32(len(t.tokens))
-	}
-	return t
+	return &tree{lexed.Pair(text, slices.Clone(tokens), func(string) bool { return false }), language, 1<<21 + 8*len(text)}
 }
 
-func (t *tree) all() expr { return expr{0, len(t.tokens)} }
+func (t *tree) all() expr { return expr{0, len(t.Tokens)} }
 
 // spend takes n steps, and reports whether there were that many.
 func (t *tree) spend(n int) bool {
@@ -72,52 +40,35 @@ func (t *tree) spend(n int) bool {
 	return t.steps >= 0
 }
 
-// at returns the text of a token, or "" outside the file.
-func (t *tree) at(i int) string {
-	if !t.all().holds(i) {
-		return ""
-	}
-	return t.tokens[i].In(t.text)
-}
-
-func (t *tree) is(i int, kind syntax.TokenKind) bool {
-	return t.all().holds(i) && t.tokens[i].Kind == kind
-}
-
 // only returns the text of an expression of one token.
 func (t *tree) only(e expr) string {
 	if e.hi != e.lo+1 {
 		return ""
 	}
-	return t.at(e.lo)
+	return t.At(e.lo)
 }
 
-func (t *tree) span(e expr) syntax.Span {
-	if e.empty() {
-		return syntax.Span{}
-	}
-	return syntax.Span{Start: t.tokens[e.lo].Start, End: t.tokens[e.hi-1].End}
-}
+func (t *tree) span(e expr) syntax.Span { return t.Span(e.lo, e.hi) }
 
-func (t *tree) opens(i int) bool { return t.all().holds(i) && t.nodes[i].closer > 0 }
+func (t *tree) opens(i int) bool { return t.all().holds(i) && t.Nodes[i].Closer > 0 }
 
-func (t *tree) parent(i int) int { return int(t.nodes[i].parent) }
+func (t *tree) parent(i int) int { return int(t.Nodes[i].Parent) }
 
 // inside returns what a pair of brackets encloses, or for -1 the whole file.
 func (t *tree) inside(open int) expr {
 	if open < 0 {
 		return t.all()
 	}
-	return expr{open + 1, int(t.nodes[open].closer)}
+	return expr{open + 1, int(t.Nodes[open].Closer)}
 }
 
 // after returns the token after i and all that it encloses.
 func (t *tree) after(i int) int {
 	switch {
 	case !t.spend(1):
-		return len(t.tokens)
+		return len(t.Tokens)
 	case t.opens(i):
-		return min(int(t.nodes[i].closer)+1, len(t.tokens))
+		return min(int(t.Nodes[i].Closer)+1, len(t.Tokens))
 	}
 	return i + 1
 }
@@ -134,7 +85,7 @@ func (t *tree) outer(e expr) iter.Seq[int] {
 // find returns the first outer token of e with that text, or -1.
 func (t *tree) find(e expr, text string) int {
 	for i := range t.outer(e) {
-		if t.at(i) == text {
+		if t.At(i) == text {
 			return i
 		}
 	}
@@ -146,7 +97,7 @@ func (t *tree) split(e expr, separators ...string) []expr {
 	var parts []expr
 	for i := range t.outer(e) {
 		for _, separator := range separators {
-			if t.at(i) == separator {
+			if t.At(i) == separator {
 				if i > e.lo {
 					parts = append(parts, expr{e.lo, i})
 				}
@@ -168,7 +119,7 @@ func (t *tree) rest(lo int) expr {
 	}
 	limit := t.inside(t.parent(lo)).hi
 	for i := range t.outer(expr{lo, limit}) {
-		if t.at(i) == "," || t.at(i) == ";" || i > lo && t.startsStatement(i) {
+		if t.At(i) == "," || t.At(i) == ";" || i > lo && t.startsStatement(i) {
 			return expr{lo, i}
 		}
 	}
@@ -176,14 +127,14 @@ func (t *tree) rest(lo int) expr {
 }
 
 func (t *tree) startsStatement(i int) bool {
-	if !t.nodes[i].startsLine {
+	if !t.Nodes[i].StartsLine {
 		return false
 	}
 	if t.language == syntax.Python {
 		return t.parent(i) < 0
 	}
-	continues := t.is(i-1, syntax.Punct) && !strings.Contains(")]};{", t.at(i-1)) ||
-		t.is(i, syntax.Punct) && strings.Contains("+ ?. : || && ??", t.at(i))
+	continues := t.Is(i-1, syntax.Punct) && !strings.Contains(")]};{", t.At(i-1)) ||
+		t.Is(i, syntax.Punct) && strings.Contains("+ ?. : || && ??", t.At(i))
 	return !continues
 }
 
@@ -199,11 +150,11 @@ func (t *tree) unwrap(e expr) expr {
 		switch {
 		case e.empty():
 			return e
-		case t.at(e.lo) == "&":
+		case t.At(e.lo) == "&":
 			e.lo++
-		case t.at(e.lo) == "(" && t.after(e.lo) == e.hi:
+		case t.At(e.lo) == "(" && t.after(e.lo) == e.hi:
 			e = t.inside(e.lo)
-		case t.at(e.lo) == "Object" && t.at(e.lo+2) == "freeze" && t.at(e.lo+3) == "(" && t.after(e.lo+3) == e.hi:
+		case t.At(e.lo) == "Object" && t.At(e.lo+2) == "freeze" && t.At(e.lo+3) == "(" && t.after(e.lo+3) == e.hi:
 			e = t.inside(e.lo + 3)
 		default:
 			return e
@@ -241,11 +192,11 @@ func (fs fields) has(keys ...string) bool {
 
 // elements sorts what a pair of brackets lists into values and fields.
 func (t *tree) elements(open int) (positional []expr, keyed fields) {
-	inBraces := t.at(open) == "{"
+	inBraces := t.At(open) == "{"
 	for _, e := range t.split(t.inside(open), ",") {
-		key, isKey := t.at(e.lo), t.is(e.lo, syntax.Identifier)
-		switch next := t.at(e.lo + 1); {
-		case inBraces && next == ":" && t.is(e.lo, syntax.String):
+		key, isKey := t.At(e.lo), t.Is(e.lo, syntax.Identifier)
+		switch next := t.At(e.lo + 1); {
+		case inBraces && next == ":" && t.Is(e.lo, syntax.String):
 			key, _ = syntax.StringValue(t.language, key)
 			keyed = append(keyed, field{key, e.lo, expr{e.lo + 2, e.hi}})
 		case isKey && (inBraces && next == ":" || !inBraces && next == "=" && t.language == syntax.Python):
@@ -256,7 +207,7 @@ func (t *tree) elements(open int) (positional []expr, keyed fields) {
 			if key == "async" || key == "get" {
 				e.lo++
 			}
-			keyed = append(keyed, field{t.at(e.lo), e.lo, expr{e.lo + 1, e.hi}})
+			keyed = append(keyed, field{t.At(e.lo), e.lo, expr{e.lo + 1, e.hi}})
 		default:
 			positional = append(positional, e)
 		}
@@ -265,30 +216,30 @@ func (t *tree) elements(open int) (positional []expr, keyed fields) {
 }
 
 func (t *tree) isMethod(e expr) bool {
-	modified := t.at(e.lo) == "async" || t.at(e.lo) == "get"
-	return t.at(e.hi-1) == "}" && (t.at(e.lo+1) == "(" || modified && t.at(e.lo+2) == "(")
+	modified := t.At(e.lo) == "async" || t.At(e.lo) == "get"
+	return t.At(e.hi-1) == "}" && (t.At(e.lo+1) == "(" || modified && t.At(e.lo+2) == "(")
 }
 
 // callAt returns the opening parenthesis of a call to the name at i, past any
 // type arguments, or -1.
 func (t *tree) callAt(i int) int {
 	const maxTypeArgumentTokens = 24
-	if !t.is(i, syntax.Identifier) {
+	if !t.Is(i, syntax.Identifier) {
 		return -1
 	}
 	open := i + 1
 	switch {
-	case t.language == syntax.Go && t.at(open) == "[":
+	case t.language == syntax.Go && t.At(open) == "[":
 		open = t.after(open)
-	case t.language == syntax.JavaScript && t.at(open) == "<":
-		for n := 0; n < maxTypeArgumentTokens && t.at(open) != "("; n++ {
+	case t.language == syntax.JavaScript && t.At(open) == "<":
+		for n := 0; n < maxTypeArgumentTokens && t.At(open) != "("; n++ {
 			open = t.after(open)
 		}
-		if !strings.HasSuffix(t.at(open-1), ">") {
+		if !strings.HasSuffix(t.At(open-1), ">") {
 			return -1
 		}
 	}
-	if t.at(open) != "(" {
+	if t.At(open) != "(" {
 		return -1
 	}
 	return open
