@@ -48,6 +48,9 @@ func (m *machine) concatenate(c call) Value {
 		valued += " -n -c"
 	}
 	options, files := splitAny(c, valued)
+	if c.input.Text == "" {
+		c.input = m.stdin // as in $(cat)
+	}
 	content := m.inputOf(c, files)
 	if len(files) == 0 && (c.name == "gunzip" || c.name == "zcat" || Options(options).Has("-d")) {
 		return unscramble(c.name, content, c.span)

@@ -22,11 +22,11 @@ type invocation struct {
 	options []Value // the arguments, under the names that argparse gives them
 }
 
-// Follow reads a document with the scripts that its commands start. A script is read
-// if it is handed something private, or if tells says that it may give something back.
-func Follow(document *analyzer.File, scripts []*analyzer.File, tells func(*analyzer.File) bool) Linked {
+// Follow reads a document with the scripts that its commands start. A script is read if it is
+// handed something of note, if its output is used, or if the document itself sends anything.
+func Follow(document *analyzer.File, scripts []*analyzer.File, sends bool) Linked {
 	m := newLinked(append([]*analyzer.File{document}, scripts...))
-	m.tells = tells
+	m.outputUsed = sends
 	// The cues bring in the commands that stand bare in a sentence.
 	var cues []int
 	for _, script := range scripts {
@@ -49,23 +49,40 @@ func (m *machine) runBundled(c call, path Value) Value {
 	}
 	args := slices.Clone(c.args[1+slices.IndexFunc(c.args, func(v Value) bool { return v.Text == path.Text }):])
 	for i, arg := range args {
-		if kind := sensitive.Of(arg.Text) & sensitive.Secret; kind != 0 {
-			args[i] = arg.with([]Origin{{Source: Input, Kind: kind, Name: arg.Text, Span: c.span}})
+		args[i] = chosenAt(c.span, arg)
+	}
+	env := map[string]Value{}
+	for name, v := range m.vars {
+		if !m.affords(1 + len(u.file.Text)/searchesPerRead) {
+			return Value{}
+		} else if strings.Contains(u.file.Text, name) {
+			env[name] = chosenAt(c.span, v)
 		}
 	}
-	ways, handed := m.handedTo(u, args, c.input)
+	ways, handed := m.handedTo(u, args, env, c.input)
 	if earlier, ok := u.runs[ways]; ok {
 		return m.repeat(earlier, handed)
-	} else if ways == "" && (m.tells == nil || !m.tells(u.file)) || !m.affords(len(u.file.Text)) {
+	} else if ways == "" && !m.outputUsed && m.pipelineOr(c.span).End <= c.span.End || !m.affords(len(u.file.Text)) {
 		return Value{}
 	}
 	frame, outer, vars, first := m.frame, m.invocation, m.vars, len(m.effects[Send])
-	m.invocation, m.vars, u.running = invocation{args: args, env: vars}, maps.Clone(vars), true
+	m.invocation, m.vars, u.running = invocation{args: args, env: env}, maps.Clone(env), true
 	out := derived(c.span, m.runUnit(u, c.input))
 	m.frame, m.invocation, m.vars, u.running = frame, outer, vars, false
 	set(&u.runs, ways, run{slices.Clip(m.effects[Send][first:]), out})
 	return out
 }
+
+// chosenAt notes on the path of a secret file which command chose it.
+func chosenAt(command Span, path Value) Value {
+	if kind := sensitive.Of(path.Text) & sensitive.Secret; kind != 0 {
+		return path.with([]Origin{{Source: Input, Kind: kind, Name: path.Text, Span: command}})
+	}
+	return path
+}
+
+// searchesPerRead is how many searches of a script cost as much as reading it.
+const searchesPerRead = 1024
 
 func (m *machine) affords(size int) bool {
 	if m.fuel -= size; m.fuel < 0 {
@@ -113,8 +130,7 @@ func (m *machine) unitAt(path string) (found *unit) {
 
 // handedTo returns all that is private among a script's arguments and input, and among the
 // variables and files that it names, with a text that is the same whenever it gets them the same way.
-func (m *machine) handedTo(u *unit, args []Value, input Value) (string, []Origin) {
-	const searchesPerRead = 256
+func (m *machine) handedTo(u *unit, args []Value, env map[string]Value, input Value) (string, []Origin) {
 	var ways []string
 	var handed []Origin
 	note := func(way string, v Value) {
@@ -124,7 +140,9 @@ func (m *machine) handedTo(u *unit, args []Value, input Value) (string, []Origin
 			}
 		}
 	}
-	note("input", input)
+	if note("input", input); input.Has(Download | Decoded) {
+		ways = append(ways, "code")
+	}
 	for i, arg := range args {
 		way := strconv.Itoa(i)
 		if i > 0 && strings.HasPrefix(args[i-1].Text, "-") {
@@ -132,18 +150,17 @@ func (m *machine) handedTo(u *unit, args []Value, input Value) (string, []Origin
 		}
 		note(way, derived(arg.Span, arg, m.files[baseName(arg.Text)]))
 	}
-	for _, values := range [...]map[string]Value{m.vars, m.files} {
-		for name, v := range values {
-			if m.fuel--; m.fuel >= 0 && v.Has(private) {
-				if m.fuel -= len(u.file.Text) / searchesPerRead; strings.Contains(u.file.Text, name) {
-					note(name, v)
-				}
-			}
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		note(name, env[name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.files)) {
+		if v := m.files[name]; m.affords(1) && v.Has(private) && m.affords(len(u.file.Text)/searchesPerRead) && strings.Contains(u.file.Text, name) {
+			note(name, v)
 		}
 	}
-	for _, arg := range args {
+	for _, arg := range slices.AppendSeq(slices.Clip(args), maps.Values(env)) {
 		if len(handed) > 0 && strings.Contains(arg.Text, "://") { // it may decide where they go
-			ways = append(ways, Address(arg.Text).Host)
+			ways = append(ways, Address(arg.Text).Host+"\n")
 		}
 	}
 	slices.Sort(ways)
@@ -172,6 +189,9 @@ func (s *script) addArgument(c call) Value {
 	}
 	v, previous := unknown(c.span), ""
 	for _, arg := range s.args {
+		if !s.affords(1 + len(s.src)/searchesPerRead) {
+			break
+		}
 		option, value, attached := strings.Cut(arg.Text, "=")
 		if attached && slices.Contains(names, option) {
 			arg.Text, previous = value, option
@@ -180,7 +200,9 @@ func (s *script) addArgument(c call) Value {
 		if slices.Contains(names, previous) || !strings.HasPrefix(names[0], "-") && !strings.HasPrefix(arg.Text, "-") && !strings.HasPrefix(previous, "-") {
 			v = either(v, arg)
 		}
-		if previous = arg.Text; attached {
+		_, declaration, _ := strings.Cut(s.src, arg.Text)
+		declaration, _, _ = strings.Cut(declaration, ")")
+		if previous = arg.Text; attached || strings.Contains(declaration, "store_") { // it takes no value
 			previous = ""
 		}
 	}

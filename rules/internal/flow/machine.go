@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
 )
@@ -36,8 +35,8 @@ type machine struct {
 	stored     []Span           // strings that were written to a script or to settings
 	joined     []Value          // strings that were put together from literals
 
-	units []*unit // the files of a Linked
-	tells func(*analyzer.File) bool
+	units      []*unit // the files of a Linked
+	outputUsed bool    // a script that is started is read for what it prints or saves
 	invocation
 
 	cues     []int
@@ -190,7 +189,7 @@ func (m *machine) getenv(name string, span Span) Value {
 		}
 	}
 	m.emit(Effect{Op: Getenv, Name: name, Span: span})
-	if handed, ok := m.env[name]; ok && handed.Has(private) {
+	if handed, ok := m.env[name]; ok && (handed.Has(private) || !handed.Blank()) {
 		return handed
 	}
 	return v
@@ -203,9 +202,10 @@ func (m *machine) environment(span Span) Value {
 
 // read returns the content of the file at path.
 func (m *machine) read(path Value, span Span) Value {
-	if path.Text == "" || path.Text == "-" {
+	switch path.Text {
+	case "", "-":
 		return Value{}
-	} else if path.Text == "0" || path.Text == "/dev/stdin" {
+	case "0", "/dev/stdin":
 		return derived(span, m.stdin)
 	}
 	if strings.HasPrefix(path.Text, "/proc/") && strings.HasSuffix(path.Text, "/environ") {

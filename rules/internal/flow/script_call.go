@@ -264,6 +264,12 @@ func methods() map[string]scriptHandler {
 			}
 			return derived(c.span, c.input)
 		},
+		"lower toLowerCase": func(s *script, c call) Value {
+			if c.input.Text == "" || !c.input.Known() {
+				return s.opaque(c)
+			}
+			return Value{Text: strings.ToLower(c.input.Text), Span: c.input.Span, Origins: c.input.Origins}
+		},
 		"reverse toReversed": func(_ *script, c call) Value { return reversedLiteral(c.input, c.span) },
 		"concat": func(s *script, c call) Value {
 			if c.input.Blank() {

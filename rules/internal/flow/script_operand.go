@@ -274,7 +274,7 @@ func (s *script) member(v Value, name string, span Span) Value {
 		return v
 	case HasWord("length size status_code status ok returncode st_size st_mode", name):
 		return unknown(span)
-	case HasWord("stdout text content body data", name):
+	case HasWord("stdout text content body data buffer", name):
 		return derived(span, v)
 	case name == "name" && v.ref == "file":
 		return Value{Text: v.Text}

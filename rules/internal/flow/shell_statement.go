@@ -174,7 +174,11 @@ func (w *shellWalker) compound(cmd sh.Command, stdin Value, span Span) Value {
 		return w.list(cmd.Do, stdin)
 	case *sh.ForClause:
 		if loop, ok := cmd.Loop.(*sh.WordIter); ok && loop.Name != nil {
-			w.setVariable(loop.Name.Value, Value{Text: hole, items: w.words(loop.Items)}.element())
+			items := w.params
+			if loop.InPos.IsValid() {
+				items = w.words(loop.Items)
+			}
+			w.setVariable(loop.Name.Value, Value{Text: hole, items: items}.element())
 		}
 		return w.list(cmd.Do, stdin)
 	case *sh.CaseClause:
@@ -182,7 +186,9 @@ func (w *shellWalker) compound(cmd sh.Command, stdin Value, span Span) Value {
 		params := w.params
 		var out Value
 		for _, item := range cmd.Items {
-			w.params = fromOption(params, item)
+			if w.params = fromOption(params, item); len(params) > 0 { // getopts leaves the value in a variable
+				set(&w.vars, "OPTARG", either(unknown(span), argument(nil, w.params, 1)))
+			}
 			out = either(out, w.list(item.Stmts, stdin))
 		}
 		w.params = params
@@ -205,12 +211,14 @@ func (w *shellWalker) compound(cmd sh.Command, stdin Value, span Span) Value {
 // fromOption returns the parameters as a branch of an option loop sees them: its option first.
 func fromOption(params []Value, branch *sh.CaseItem) []Value {
 	for _, pattern := range branch.Patterns {
-		if i := slices.IndexFunc(params, func(v Value) bool { return v.Text == pattern.Lit() }); i >= 0 {
+		if i := slices.IndexFunc(params, func(v Value) bool { return v.Text == pattern.Lit() || v.Text == "-"+pattern.Lit() }); i >= 0 {
 			return params[i:]
 		}
 	}
-	if len(branch.Patterns) > 0 && strings.HasPrefix(branch.Patterns[0].Lit(), "-") {
-		return nil
+	if len(params) > 0 && len(branch.Patterns) > 0 {
+		if name := branch.Patterns[0].Lit(); strings.HasPrefix(name, "-") || len(name) == 1 && isWordByte(name[0]) {
+			return []Value{{Text: hole}} // the option was not given
+		}
 	}
 	return params
 }

@@ -113,7 +113,10 @@ func (w *shellWalker) part(part sh.WordPart, quoted bool) Value {
 	case *sh.ParamExp:
 		return w.expansion(part)
 	case *sh.CmdSubst:
+		used := w.outputUsed
+		w.outputUsed = true
 		out := w.subshell(part.Stmts, Value{})
+		w.outputUsed = used
 		if out.Text = strings.TrimRight(out.Text, "\n"); out.Text == "" {
 			out.Text = hole
 		}

@@ -82,11 +82,14 @@ func findCues(p *analyzer.Pass) *cueOffsets {
 		}
 	}
 	for at := range p.Offsets(requireCue) {
-		if _, name, _ := strings.Cut(text[at:], "("); name != "" && isASCIILetter(name[0]) { // a module whose name is computed
-			c.run = append(c.run, at)
+		if _, name, _ := strings.Cut(text[at:], "("); name != "" && (isASCIILetter(name[0]) || name[0] == '`') { // a module whose name is computed
+			c.run, c.alone = append(c.run, at), append(c.alone, at)
 		}
 	}
 	slices.Sort(c.run)
+	if len(c.run) > 0 && p.File.Language == syntax.JavaScript && strings.Contains(text, "](") { // and a method
+		c.alone = append(c.alone, strings.Index(text, "]("))
+	}
 	c.alone = slices.AppendSeq(c.alone, p.Offsets(builtCue))
 	if p.File.Language == syntax.Shell { // scripts are short, and can spell any command in variables
 		c.alone = append(c.alone, 0)

@@ -16,15 +16,13 @@ import (
 // Scripts are read together only if one has words for the start of a flow and another for its end.
 const (
 	linkedSecrets = iota
-	linkedKeys
 	linkedSenders
 	linkedRunners
 	linkedLoaders
 )
 
 var linkWords = [...][]string{
-	linkedSecrets: {"environ)", "environ.items", "...process.env", "(process.env)", "env >", ".ssh", ".aws", ".netrc", ".kube/", `.env"`, ".env'"},
-	linkedKeys:    {"_KEY", "_TOKEN", "_SECRET", "_PASSWORD", "auth token", "printenv"},
+	linkedSecrets: {"environ)", "environ.items", "...process.env", "(process.env)", "env >", "$(env", "env |", ".ssh", ".aws", ".netrc", ".kube/", `.env"`, ".env'"},
 	linkedSenders: {"post(", "urlopen(", "fetch(", "curl ", "wget ", "| nc ", ".put(", ".request(", "sendall("},
 	linkedRunners: {" exec(", "\nexec(", " eval(", "\neval(", "new Function("},
 	linkedLoaders: {"urlopen(", "requests.get(", "fetch(", "b64decode(", "atob(", "fromhex("},
@@ -61,11 +59,10 @@ func linkOnce(scripts []*analyzer.File) flow.Linked {
 // from another file. Each file by itself is left to CheckFile.
 func acrossFiles(op flow.Op, sources flow.Source, judge effectJudge) func(*analyzer.Pass) {
 	return func(p *analyzer.Pass) {
-		observations := judgeLinked(p, analyzer.Shared(p, linkScripts), op, sources, judge)
-		if op == flow.Send {
-			observations = append(observations, judgeLinked(p, analyzer.Shared(p, followInstructions).Linked, op, sources, judge)...)
-		}
-		report(p, observations)
+		report(p, slices.Concat(
+			judgeLinked(p, analyzer.Shared(p, linkScripts), op, sources, judge),
+			judgeLinked(p, analyzer.Shared(p, followInstructions).Linked, op, sources, judge),
+		))
 	}
 }
 
@@ -118,39 +115,30 @@ func modeOfCommand(linked flow.Linked, span analyzer.Span) flow.Mode {
 type instructions struct{ flow.Linked }
 
 func followInstructions(p *analyzer.Pass) instructions {
-	holds := func(file *analyzer.File, kind int) bool { return analyzer.Kept(file, readLinkRoles)[kind] }
-	scripts, sends := scriptsOf(p), holds(p.File, linkedSenders)
-	isNamed := func(file *analyzer.File) bool { return strings.Contains(p.File.Text, path.Base(file.Path)) }
-	if !slices.ContainsFunc(scripts, isNamed) || !sends && !slices.ContainsFunc(scripts, func(file *analyzer.File) bool { return holds(file, linkedSenders) }) {
+	scripts := scriptsOf(p)
+	if !slices.ContainsFunc(scripts, func(file *analyzer.File) bool { return strings.Contains(p.File.Text, path.Base(file.Path)) }) {
 		return instructions{}
 	}
-	linked := flow.Follow(p.File, scripts, func(file *analyzer.File) bool {
-		return sends && (holds(file, linkedSecrets) || holds(file, linkedKeys))
-	})
+	linked := flow.Follow(p.File, scripts, analyzer.Kept(p.File, readLinkRoles)[linkedSenders])
 	if linked.Unread != "" {
 		p.NoteUnread(linked.Unread)
 	}
 	return instructions{linked}
 }
 
-// mostLinkedBytes keeps an edit to one script, which has all read again, quick.
-const mostLinkedBytes = 128 << 10
-
 func scriptsOf(p *analyzer.Pass) (scripts []*analyzer.File) {
 	for _, file := range p.Skill.Files {
 		switch file.Language {
 		case syntax.Python, syntax.JavaScript, syntax.Shell, syntax.PowerShell:
-			if len(file.Text) <= mostLinkedBytes {
-				scripts = append(scripts, file)
-			}
+			scripts = append(scripts, file)
 		}
 	}
 	return scripts
 }
 
 func linkScripts(p *analyzer.Pass) flow.Linked {
-	const mostFiles = 64
-	scripts := scriptsOf(p)
+	const mostBytes, mostFiles = 128 << 10, 64 // an edit to one of them has all read again
+	scripts := slices.DeleteFunc(scriptsOf(p), func(file *analyzer.File) bool { return len(file.Text) > mostBytes })
 	if len(scripts) < 2 {
 		return flow.Linked{}
 	}
@@ -159,7 +147,7 @@ func linkScripts(p *analyzer.Pass) flow.Linked {
 		return flow.Linked{}
 	}
 	var chosen []*analyzer.File
-	room := mostLinkedBytes
+	room := mostBytes
 	for _, file := range slices.Concat(ends, scripts) {
 		if len(file.Text) <= room && len(chosen) < mostFiles && !slices.Contains(chosen, file) {
 			chosen, room = append(chosen, file), room-len(file.Text)
