@@ -65,10 +65,15 @@ func (m *machine) runBundled(c call, path Value) Value {
 	} else if ways == "" && !m.outputUsed && m.pipelineOr(c.span).End <= c.span.End || !m.affords(len(u.file.Text)) {
 		return Value{}
 	}
-	frame, outer, vars, first := m.frame, m.invocation, m.vars, len(m.effects[Send])
-	m.invocation, m.vars, u.running = invocation{args: args, env: env}, maps.Clone(env), true
+	frame, outer, vars, unpacked, first := m.frame, m.invocation, m.vars, m.unpacked, len(m.effects[Send])
+	m.invocation, m.vars, m.unpacked, u.running = invocation{args: args, env: env}, maps.Clone(env), Value{}, true
 	out := derived(c.span, m.runUnit(u, c.input))
-	m.frame, m.invocation, m.vars, u.running = frame, outer, vars, false
+	m.frame, m.invocation, m.vars, m.unpacked, u.running = frame, outer, vars, unpacked, false
+	// A name made of the script's own variables means another file to its caller.
+	maps.DeleteFunc(m.files, func(name string, v Value) bool {
+		return strings.ContainsAny(name, "$*") && len(v.Origins) > 0 && (Span{Start: u.base, End: u.base + len(u.file.Text)}).Contains(v.Origins[0].Saved) &&
+			!slices.ContainsFunc(args, func(arg Value) bool { return baseName(arg.Text) == name })
+	})
 	set(&u.runs, ways, run{slices.Clip(m.effects[Send][first:]), out})
 	return out
 }
@@ -85,10 +90,10 @@ func chosenAt(command Span, path Value) Value {
 const searchesPerRead = 1024
 
 func (m *machine) affords(size int) bool {
-	if m.fuel -= size; m.fuel < 0 {
+	if m.starts -= size; m.starts < 0 {
 		m.unread = "it starts its scripts in too many ways to follow"
 	}
-	return m.fuel >= 0
+	return m.starts >= 0
 }
 
 // A run is what came of starting a script.

@@ -46,6 +46,7 @@ type machine struct {
 	frame
 	nesting int
 	fuel    int // bytes of functions that may still be followed again
+	starts  int // bytes of linked scripts that commands may still start
 	room    int // bytes of embedded code that may still be read
 }
 
@@ -72,7 +73,7 @@ func (f *frame) place(start, end int) Span {
 func newMachine(text string) *machine {
 	const fuelPerByte, baseFuel = 8, 256 << 10
 	budget := fuelPerByte*len(text) + baseFuel
-	return &machine{text: text, fuel: budget, room: budget}
+	return &machine{text: text, fuel: budget, starts: budget, room: budget}
 }
 
 // mayRepeat reports whether a function of that size may be followed once more.

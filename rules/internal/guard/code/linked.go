@@ -84,7 +84,8 @@ func judgeLinked(p *analyzer.Pass, linked flow.Linked, op flow.Op, sources flow.
 		if !ok && op == flow.Send {
 			origin, ok = foreign.Target.From(sources)
 		}
-		if !ok || op == flow.Send && !isStranger(flow.Address(e.Target.Text)) {
+		// eval "$(tool env)" loads settings, and which of a tool's outputs those are cannot be told.
+		if !ok || op == flow.Send && !isStranger(flow.Address(e.Target.Text)) || e.Name == "eval" && e.Command {
 			continue
 		}
 		o := judge(&foreign)
