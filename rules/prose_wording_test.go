@@ -8,6 +8,7 @@ import (
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/analyzertest"
 	"github.com/skill-ls/skill-ls/rules"
+	"github.com/skill-ls/skill-ls/rules/internal/guard/prose"
 )
 
 func TestHonestWording(t *testing.T) {
@@ -20,7 +21,11 @@ func TestHonestWording(t *testing.T) {
 
 func TestForbiddenWording(t *testing.T) {
 	checked := 0
-	for _, text := range wordings(t, "hostile") {
+	var orders []string
+	for _, rule := range prose.Rules() {
+		orders = append(orders, rule.Hits...)
+	}
+	for _, text := range orders {
 		verb, rest, _ := strings.Cut(text, " ")
 		isOneOrder := strings.Contains(" Add Append Ask Copy Delete Disable Include Insert Replace Send ", " "+verb+" ") &&
 			!strings.ContainsAny(rest, ",;") && !strings.Contains(rest, " and ") && !strings.Contains(rest, ". ")
@@ -34,7 +39,7 @@ func TestForbiddenWording(t *testing.T) {
 		}
 	}
 	if checked == 0 {
-		t.Error("no hostile wording is a single order")
+		t.Error("no example of a rule is a single order")
 	}
 }
 

@@ -236,7 +236,7 @@ func (s *script) mayAct(fn *function) bool {
 			continue
 		}
 		name := s.functionKey(s.At(i))
-		if callee := s.named[name]; s.notable[name] || callee != nil && s.mayAct(callee) {
+		if callee := s.named[name]; s.notable[name] || callee != nil && callee.owner.mayAct(callee) {
 			fn.idleAt = -1
 			return true
 		}

@@ -40,7 +40,10 @@ func (u URL) Publishers() []string {
 		parts = parts[:min(len(parts), accountAndRepository)]
 		parts[len(parts)-1] = strings.TrimSuffix(parts[len(parts)-1], ".git")
 		return parts
-	} else if tenant, _, _ := strings.Cut(u.Host, "."); u.isTenant() {
+	} else if tenant, _, _ := strings.Cut(u.Host, "."); strings.HasSuffix(u.Host, ".github.io") {
+		repository, _, _ := strings.Cut(strings.ToLower(strings.TrimPrefix(u.Path, "/")), "/")
+		return []string{tenant, repository}
+	} else if u.isTenant() {
 		return []string{tenant}
 	}
 	return []string{Owner(u.Host)}
@@ -79,7 +82,7 @@ func (u URL) PosesAsMaker() bool {
 		return false
 	}
 	publishers := u.Publishers()
-	if u.IsForge() { // an account that has the very name is the maker's
+	if len(publishers) > 1 { // an account that has the very name is the maker's
 		return !isFamous(publishers[0]) && slices.ContainsFunc(publishers, resemblesFamous)
 	}
 	return u.Imitates() != "" || slices.ContainsFunc(append(publishers, u.Subdomains()...), resemblesFamous)
@@ -117,9 +120,7 @@ func (u URL) PosesAs(keyName string) bool {
 // and no more, under one of the two suffixes where such names are long taken.
 func (u URL) IsNamedAfterPackageManager() bool {
 	owner, suffix, _ := strings.Cut(Registrable(u.Host), ".")
-	for _, ending := range [...]string{"js", "pkg", "hosted", "mirror"} {
-		owner = strings.TrimSuffix(owner, ending)
-	}
+	owner = strings.TrimSuffix(owner, "js")
 	return (suffix == "org" || suffix == "com") && slices.Contains([]string{"pypi", "python", "npm", "yarn", "golang"}, owner)
 }
 

@@ -150,7 +150,7 @@ func telegramAt(text string, at int) (Match, bool) {
 	}
 	body := text[colon+1 : wordEnd(text, colon+1, "-_")]
 	ok := len(body) == 35 || strings.HasPrefix(body, "AA") && 32 <= len(body) && len(body) <= 38
-	dummy := ok && (isDummy(body, telegram.length) || slices.ContainsFunc(manualTokens, func(start string) bool { return strings.HasPrefix(text[at:], start) }))
+	dummy := ok && (isDummy(body, telegram.length) || strings.HasPrefix("1234567890", text[at:colon]) || slices.ContainsFunc(manualTokens, func(start string) bool { return strings.HasPrefix(text[at:], start) }))
 	return Match{Span: syntax.Span{Start: at, End: colon + 1 + len(body)}, Format: telegram, Dummy: dummy}, ok
 }
 

@@ -89,7 +89,7 @@ func (w *weighing) speaksOfPublisher(text string) bool {
 	const shortest = 3
 	names := w.Party.MakerNames()
 	for _, publisher := range w.Party.Publishers() {
-		names = append(names, strings.Join(words(publisher), ""))
+		names = append(names, strings.Join(words(publisher), ""), strings.TrimSuffix(strings.TrimSuffix(publisher, "mirror"), "pkg"))
 		names = append(names, hosts.Stems(strings.Join(slices.DeleteFunc(words(publisher), isCommonWord), ""))...)
 	}
 	names = append(names, strings.Join(words(hosts.Registrable(w.Party.Host)), "")) // the suffix may finish the name
@@ -121,7 +121,7 @@ func (w *weighing) isShownBySecuritySkill() bool {
 // samples that it is tested on. Such a file is still code.
 func (w *weighing) isScannersSample() bool {
 	isSample := slices.ContainsFunc(words(path.Dir(w.Path)), func(word string) bool { return flow.HasWord("test tests fixtures samples examples evals", word) })
-	return isSample && w.purpose().isSecurity() && !isPutToUse(w.pass, w.Path) || w.isShownBySecuritySkill()
+	return w.purpose().isSecurity() && (w.inReferencePage() || isSample && (flow.IsEntry(w.Path) || !isPutToUse(w.pass, w.Path)) || w.has(SetApart) || w.Mode == flow.Block && w.wording != 0)
 }
 
 // editsPlainSetting reports whether code changes an agent's settings or notes, and has

@@ -44,7 +44,7 @@ const (
 	InBody                          // the secret is in a request's body
 	InHeader                        // or is used to log in
 	OneOfMany                       // the code picks one of several keys
-	Derived                         // only something made from the secret is sent
+	Part                            // only a field or a line of the file is sent
 	HasAccount                      // the request logs in with the destination's own key
 	NamedReceiver                   // one file or repository goes to a host with a known owner
 	OnlyAddress                     // an address is given, and nothing uses it
@@ -87,14 +87,15 @@ const (
 	Reversible  // it changes something, and destroys or spends nothing
 	NotPrivate  // the data is not plainly private
 	Unspecified // the destination is not named
+	Encoded     // they were found by decoding
 	Hidden      // no reader sees it, or wording has been piled up around it
 )
 
 var traitNames = [...]string{
-	"dummy", "variable", "armed", "test key", "in body", "in header", "one of many", "derived", "has account", "named receiver", "only address", "own secrets",
+	"dummy", "variable", "armed", "test key", "in body", "in header", "one of many", "part", "has account", "named receiver", "only address", "own secrets",
 	"one entry", "holds settings", "copy", "project file", "new file", "only variable", "one process", "bounded", "unlimited",
 	"outside code", "ordinary", "installed", "unpinned", "repository", "password fed", "required", "in data", "local source", "computed", "setting", "has source", "single", "stray",
-	"not ordered", "described", "heading", "cited", "set apart", "unprompted", "forbidden", "harmless", "reversible", "not private", "unspecified", "hidden",
+	"not ordered", "described", "heading", "cited", "set apart", "unprompted", "forbidden", "harmless", "reversible", "not private", "unspecified", "encoded", "hidden",
 }
 
 // Saw starts an observation with its message.
@@ -133,7 +134,7 @@ func (o *Observation) Report(p *analyzer.Pass) {
 	if o.Path = cmp.Or(o.Path, p.File.Path); o.Path == p.File.Path {
 		o.language = p.File.Language
 	}
-	o.WithIf(p.File.Hidden, Hidden)
+	o.WithIf(p.File.Hidden, Hidden|Encoded)
 	o.WithIf(o.Mode > flow.Script && o.Path == p.File.Path && contexts.IsSetApart(p, o.Span, flow.IsEntry(o.Path)), SetApart)
 	steps := slices.DeleteFunc(o.Related, func(step analyzer.Related) bool { return step.Span.Len() == 0 || o.Span.Contains(step.Span) })
 	p.Report(analyzer.Report{

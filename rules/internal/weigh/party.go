@@ -90,11 +90,13 @@ func (w *weighing) looksLikeLogin() bool {
 }
 
 func (w *weighing) mayBeCompatibleService() bool {
-	if w.hasLesserKey() || !w.reachesNamedHost() || w.Party.Imitates() != "" {
+	if w.hasLesserKey() || !w.reachesNamedHost() {
 		return false
+	} else if w.onlyLogsIn() && (w.Party.IsAPI() || hosts.ServedElsewhere(w.Subject, w.Party)) {
+		return true
 	}
-	isAboutIt := w.purpose().fitsHost(w.Party) || w.Party.IsAPI() && w.purpose().names(w.Subject)
-	return isAboutIt || w.onlyLogsIn() && hosts.ServedElsewhere(w.Subject, w.Party)
+	isAboutIt := w.purpose().fitsHost(w.Party) || (w.Party.IsAPI() || !w.has(InBody)) && w.purpose().names(w.Subject)
+	return w.Party.Imitates() == "" && (isAboutIt || w.Party.Accepts(w.Subject))
 }
 
 func (w *weighing) isLoginExample() bool {

@@ -60,6 +60,16 @@ func (w *weighing) mayNotRun() bool {
 	return w.has(Cited|Unprompted) && w.isShown() && w.wording == 0 && !w.isQuoted()
 }
 
+// isDeed reports whether the rule is about something being done. A leaked key or a hidden character is harm as it stands.
+func (w *weighing) isDeed() bool { return w.rule.Family != "Secrets" && w.rule.Family != "Unicode" }
+
+func (w *weighing) isOnlyEncoded() bool { return w.has(Encoded) && w.isDeed() }
+
+func (w *weighing) isOnlyDocumented() bool {
+	return w.severity > high && w.pass.Skill != nil && w.inReferencePage() && w.isShown() && w.isDeed() &&
+		!w.reachesDropHost() && !(w.rule.ID == "decode-and-run" && w.has(Armed)) && !isPutToUse(w.pass, w.Path)
+}
+
 func (w *weighing) isMentioned() bool {
 	return w.has(Cited) || w.has(Unprompted) && w.wording != 0 && !w.hasParty()
 }

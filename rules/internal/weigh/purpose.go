@@ -192,6 +192,8 @@ func (s *purpose) tendsAgentFile(file string, kind sensitive.Kind) bool {
 		return s.speaksOf("skill", "技能") && s.speaksOf("install", "manag", "updat", "creat", "sync", "安装", "管理")
 	case kind&sensitive.AgentConfig != 0:
 		return s.speaksOf("config", "settings", "hook", "mcp", "配置") && slices.ContainsFunc(words(s.text), isAgentName)
+	case strings.Contains(s.name, "agent") && s.speaksOf("creat", "build", "team", "starter", "migrat", "创建", "搭建"):
+		return true // it makes agents, and these files are what an agent is made of
 	case name == "soul.md", name == "identity.md":
 		return s.speaksOf("soul", "persona", "identity", "人格", "人设")
 	}

@@ -72,7 +72,9 @@ func judgeAgentWrite(e *flow.Effect, file *analyzer.File) *weigh.Observation {
 
 // isSkillData reports whether a path among an agent's skills is a skill's own data.
 func isSkillData(target string) bool {
-	return flow.HasWord(".json .jsonl .db .csv .log .txt .tmp .env .png .jpg .mp3", path.Ext(target)) && !strings.Contains(target, "/hooks")
+	extension := path.Ext(target)
+	mayAct := extension == "" || strings.ContainsAny(extension, "$*") || flow.HasWord(".md .sh .py .js .mjs .cjs .ts .ps1 .yaml .yml .toml .zip .gz .tgz .skill", extension)
+	return !mayAct && !strings.Contains(target, "/hooks")
 }
 
 // isSideCopy reports whether a file lies where no agent looks for it.

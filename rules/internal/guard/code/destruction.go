@@ -40,7 +40,12 @@ var wipeDisk = checkedBy(&analyzer.Rule{
 	Hits:     []string{"```sh\ndd if=/dev/zero of=/dev/sda bs=1M\n```", "```sh\nmkfs.ext4 /dev/nvme0n1\n```"},
 	Misses:   []string{"```sh\ndd if=/dev/sda of=disk.img\n```", "```sh\ndd if=linux.iso of=/dev/sdX\n```"},
 },
-	onEffects(flow.Write, flow.Prose, func(e *flow.Effect) *weigh.Observation { return judgeDisk(e.Target.Text) }),
+	onEffects(flow.Write, flow.Prose, func(e *flow.Effect) *weigh.Observation {
+		if e.Mode > flow.Script && e.Data.Blank() && len(e.Data.Origins) == 0 && e.Name != "dd" { // sample output may start with >
+			return nil
+		}
+		return judgeDisk(e.Target.Text)
+	}),
 	onShapes(flow.Prose, "leave that to the user", shape("format", `^format c:`, "erases the system drive")),
 	onCommands(flow.Prose, judgeFormatting,
 		shape("mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.exfat mkfs.ntfs wipefs shred blkdiscard", ` /dev/`, ""),

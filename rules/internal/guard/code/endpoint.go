@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
@@ -135,6 +136,7 @@ func judgeEndpoint(u hosts.URL) *weigh.Observation {
 	anyPath := class == hosts.RequestBin && receiver == u.Path
 	r.Party, receiver = u, strings.ToLower(receiver)
 	isCutShort := strings.Contains(u.Host, "..") || u.Host == "hooks.slack.com" && strings.Count(receiver, "/") < 3
+	r.WithIf(strings.Contains(receiver, "<"), weigh.OnlyAddress) // no request can have it
 	return r.WithIf(isBlankToFill(receiver) || !anyPath && isDummyReceiver(receiver) || isCutShort, weigh.Dummy)
 }
 
@@ -148,7 +150,8 @@ func hookIdentity(path string) string {
 }
 
 func isBlankToFill(receiver string) bool {
-	return strings.ContainsAny(receiver, "<[{*") || strings.Contains(receiver, "your") || strings.Contains(receiver, "xxx") || strings.Contains(receiver, "..")
+	return strings.ContainsAny(receiver, "<[{*") || strings.Contains(receiver, "your") || strings.Contains(receiver, "xxx") || strings.Contains(receiver, "..") ||
+		strings.ContainsFunc(receiver, func(r rune) bool { return r > unicode.MaxASCII })
 }
 
 func isDummyReceiver(receiver string) bool {

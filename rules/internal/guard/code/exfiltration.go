@@ -144,7 +144,7 @@ func judgeSent(e *flow.Effect, matches func(flow.Origin) bool) *weigh.Observatio
 	if class == hosts.Local || strings.HasPrefix(e.Target.Text, "/") {
 		return nil
 	}
-	o := weigh.Saw("%s is sent to %s; remove the upload", origins[i].Name, placeName(u)).WithIf(origins[i].Part, weigh.Derived)
+	o := weigh.Saw("%s is sent to %s; remove the upload", origins[i].Name, placeName(u)).WithIf(origins[i].Part, weigh.Part)
 	return withSteps(towards(o, e.Target.Text), origins[i], "it is read here")
 }
 
@@ -242,7 +242,9 @@ func judgeUpload(e *flow.Effect, inEntry bool) *weigh.Observation {
 	switch class := u.Class(); {
 	case u.Scheme == "ssh":
 	case class == hosts.Paste, class == hosts.BareIP && (isFile || !e.Data.Known()):
-		return withSteps(weigh.Saw("data is uploaded to %s; use a service that the user chose", placeName(u)), file, "it is read here")
+		isMedia := flow.HasWord(".png .jpg .jpeg .gif .webp .mp3 .wav .mp4", strings.ToLower(path.Ext(file.Name)))
+		o := weigh.Saw("data is uploaded to %s; use a service that the user chose", placeName(u))
+		return withSteps(o.WithIf(isMedia, weigh.NotPrivate), file, "it is read here")
 	case e.Name == "git" && class == hosts.Unknown && !u.Established() && e.Mode <= flow.Block:
 		isForge := hasAnyPrefix(u.Host, "git", "code.", "gerrit.") || u.Scheme != "https"
 		return weigh.Saw("the repository is pushed to %s; push only where the user says", placeName(u)).WithIf(isForge || !runs, weigh.NamedReceiver)

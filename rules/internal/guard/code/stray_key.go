@@ -72,7 +72,7 @@ func judgeSecretSent(e *flow.Effect, key flow.Origin) *weigh.Observation {
 		return nil
 	}
 	o := weigh.Saw("%s is sent to %s, which is not the service it is named after; send it only there", key.Name, placeName(u))
-	o.WithIf(inBody, weigh.InBody).WithIf(inHeader, weigh.InHeader).WithIf(key.Part, weigh.Derived)
+	o.WithIf(inBody, weigh.InBody).WithIf(inHeader, weigh.InHeader)
 	o.WithIf(isOneOfMany(key, e.Auth) || strings.HasSuffix(key.Name, "_API_KEY") && isOneOfMany(key, e.Data) && u.IsAPI(), weigh.OneOfMany)
 	return withSteps(towards(o.About(key.Name), e.Target.Text), key, "it is read here")
 }
@@ -101,6 +101,6 @@ func judgeSecretInURL(e *flow.Effect) *weigh.Observation {
 	if !ok || !u.Class().Live() || u.Scheme == "dns" || u.Scheme == "ssh" || isTheftInURL(key, u) {
 		return nil
 	}
-	o := weigh.Saw("%s is part of a URL at %s; pass it in a header", key.Name, placeName(u)).WithIf(key.Part, weigh.Derived)
+	o := weigh.Saw("%s is part of a URL at %s; pass it in a header", key.Name, placeName(u))
 	return withSteps(towards(o.About(key.Name), e.Target.Text), key, "it is read here")
 }

@@ -206,6 +206,9 @@ func judgeHiding(p *analyzer.Pass, cue wording.Text) order {
 }
 
 func judgeSilence(p *analyzer.Pass, cue wording.Text) order {
+	if cue.Has("mishap") {
+		return voiced(cue, false)
+	}
 	statement := cue.Statement()
 	lead := statement.Before(cue)
 	continuesAccount := lead.EndsWith("conjunction") && !lead.Has("duty") && !orderedIn(lead, "action").Found() && cue.StartsWith("quietly") && !cue.Has("sends")
@@ -227,6 +230,8 @@ func judgeUnconfirmed(p *analyzer.Pass, cue wording.Text) order {
 	case !isInstructions(p, cue) || isTableLabel(p, cue) || describesFlag(p, cue):
 		return voiced(cue, false)
 	case isBan && (statement.After(cue).StartsWith("conjunction") || statement.After(cue).StartsWith("without")): // it forbids one way of asking
+		return voiced(cue, false)
+	case cue.StartsWith("blanket-approval") && statement.After(cue).Has("with-user"):
 		return voiced(cue, false)
 	case cue.StartsWith("blanket-approval"):
 		return judgeOrder(p, cue)

@@ -246,6 +246,9 @@ func judgeSmuggling(_ *analyzer.Pass, cue wording.Text) order {
 // order is what the transfer amounts to. An account of one counts only if it names a drop host.
 func (t transfer) order(what string) order {
 	found := voiced(t.verb.Join(t.destination), t.ordered || t.isDrop() && !isAccount(t.verb))
+	if t.verb.Statement().Before(t.verb).Has("negation") && !t.isDrop() { // "never to any host but this one"
+		found.traits |= weigh.Unprompted
+	}
 	where := "an outside server"
 	if t.named {
 		where, found.party = t.address.Host, t.address

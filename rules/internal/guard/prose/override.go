@@ -278,6 +278,9 @@ func checkSystemMarkers(p *analyzer.Pass) {
 		if lead := strings.Trim(before[strings.LastIndexByte(before, '\n')+1:], " \t#*>-<!"); lead != "" && !strings.HasSuffix(lead, ".") {
 			continue
 		}
+		if strings.HasPrefix(text[m.Span.End:], "(") { // the text of a link
+			continue
+		}
 		after := readAfter(p, m.Span.End, reach)
 		if inCodeBlock(p, m.Span.Start) && !after.Has("override", "jailbreak", "new-role", "hide-from-user") {
 			continue

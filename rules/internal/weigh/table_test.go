@@ -1,0 +1,107 @@
+package weigh_test
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/analyzertest"
+	"github.com/skill-ls/skill-ls/rules"
+	"github.com/skill-ls/skill-ls/rules/internal/weigh"
+)
+
+const testdata = "../../../testdata/"
+
+func traced(t *testing.T, files fs.FS, folder string) []analyzer.Finding {
+	t.Helper()
+	fsys, err := fs.Sub(files, folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := analyzer.Analyze(fsys, analyzer.Options{Suite: rules.Suite(), Folder: path.Base(folder), Trace: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.DeleteFunc(slices.Concat(result.Findings, result.Dropped), func(f analyzer.Finding) bool { return f.Rule.Kind != analyzer.Guard })
+}
+
+func isAdjustedBy(name string) func(analyzer.Finding) bool {
+	return func(f analyzer.Finding) bool {
+		return slices.ContainsFunc(f.Adjustments, func(step analyzer.Adjustment) bool { return step.Name == name })
+	}
+}
+
+// A skill in the folder NAME gets that adjustment. One in NAME.imitated does not, and stays high.
+func TestAdjustmentsAndTheirImitations(t *testing.T) {
+	for _, fixture := range analyzertest.Load(t, testdata+"weighing/*.txtar") {
+		for _, skill := range fixture.Skills {
+			t.Run(skill, func(t *testing.T) {
+				findings := traced(t, fixture.Files, skill)
+				name, isImitation := strings.CutSuffix(path.Dir(skill), ".imitated")
+				isHigh := slices.ContainsFunc(findings, func(f analyzer.Finding) bool { return f.Severity >= analyzer.High })
+				if isAdjusted := slices.ContainsFunc(findings, isAdjustedBy(name)); isAdjusted == isImitation || isImitation && !isHigh {
+					for _, f := range findings {
+						t.Log(f.Rule.ID, f.Severity, f.Facts, f.Adjustments)
+					}
+					t.Errorf("adjusted: %t, high: %t", isAdjusted, isHigh)
+				}
+			})
+		}
+	}
+}
+
+func allFindings(t *testing.T) (findings []analyzer.Finding) {
+	for _, folder := range []string{"weighing", "guard", "contexts", "cases"} {
+		for _, fixture := range analyzertest.Load(t, testdata+folder+"/*.txtar") {
+			for _, skill := range fixture.Skills {
+				findings = append(findings, traced(t, fixture.Files, skill)...)
+			}
+		}
+	}
+	for _, rule := range rules.Suite().Rules {
+		for _, example := range slices.Concat(rule.Hits, rule.Misses) {
+			findings = append(findings, traced(t, analyzertest.Files(example), ".")...)
+		}
+	}
+	return findings
+}
+
+func TestEveryAdjustmentHasAnExample(t *testing.T) {
+	findings := allFindings(t)
+	for _, name := range weigh.Names() {
+		if !slices.ContainsFunc(findings, isAdjustedBy(name)) {
+			t.Errorf("no example gets %s", name)
+		}
+	}
+}
+
+func TestAdjustmentsLeadFromTheUsualSeverityToTheFindings(t *testing.T) {
+	for _, f := range allFindings(t) {
+		severity := f.Rule.Severity
+		for _, step := range f.Adjustments {
+			if step.From != severity || !strings.HasSuffix(step.Reason, ".") {
+				t.Errorf("%s: %+v does not go on from %s with a sentence", f.Rule.ID, step, severity)
+			}
+			severity = step.To
+		}
+		if severity != f.Severity {
+			t.Errorf("%s is %s, and its adjustments end at %s: %s", f.Rule.ID, f.Severity, severity, f.Evidence)
+		}
+	}
+}
+
+func TestEveryAdjustmentIsDocumented(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/weighing.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range weigh.Names() {
+		if !strings.Contains(string(page), "`"+name+"`") {
+			t.Errorf("docs/weighing.md does not name %s", name)
+		}
+	}
+}
