@@ -74,6 +74,7 @@ func Analyze(fsys fs.FS, options Options) (*Result, error) {
 	}
 	result.grade()
 	options.Policy.apply(result)
+	result.dropUnwritable()
 	return result, nil
 }
 
@@ -89,7 +90,7 @@ func Scan(suite *Suite, path, text string) *Result {
 
 func checkFiles(skill *Skill, options Options) *Result {
 	result := &Result{Skill: skill, suite: options.Suite, traced: options.Trace, Unread: slices.Clone(skill.listed.unread)}
-	checker := checker{suite: options.Suite, capabilities: !options.NoCapabilities, traced: options.Trace, expansion: maxArchiveBytes, expansionEntries: maxArchiveEntries}
+	checker := checker{suite: options.Suite, capabilities: !options.NoCapabilities, traced: options.Trace}
 	for _, file := range skill.Files {
 		result.add(file.outcome.get(func() *outcome { return checker.check(file, 0) }))
 	}

@@ -5,12 +5,7 @@ type checker struct {
 	suite        *Suite
 	capabilities bool
 	traced       bool
-
-	// What archives may still expand to.
-	expansion        int64
-	expansionEntries int
-
-	decoded int // bytes of encoded text checked so far
+	used         usage
 }
 
 // check examines a file and what is packed or encoded in it. depth counts the

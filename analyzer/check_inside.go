@@ -2,81 +2,77 @@ package analyzer
 
 import (
 	"fmt"
-	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
-	"github.com/skill-ls/skill-ls/analyzer/archive"
+	"github.com/skill-ls/skill-ls/analyzer/internal/extract"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 )
 
 // checkInside checks what is packed or encoded in a file, and reports it at
 // the place in the file that holds it.
 func (c *checker) checkInside(p *Pass, depth int) {
-	p.run(nil, func(p *Pass) {
-		if p.File.Content == Archive {
-			c.checkMembers(p, depth)
-		}
-		for _, encoded := range p.Encoded() {
-			if c.checkDecoded(p, encoded, depth); c.decoded > maxDecodedBytes && len(p.found.unread) > 0 {
-				break
-			}
-		}
-		c.checkValue(p, p.File.Frontmatter().Root, depth)
-	})
-}
-
-// descend reports whether another layer may be opened, and notes it if not.
-func (c *checker) descend(p *Pass, depth, size int) bool {
-	switch c.decoded += max(size, minDecodedCharge); {
-	case depth >= maxNesting:
-		p.NoteUnread(fmt.Sprintf("over the limit of %d layers of encodings and archives", maxNesting))
-	case c.decoded > maxDecodedBytes:
-		p.NoteUnread(fmt.Sprintf("over the limit of %d MiB or %d pieces of decoded text", maxDecodedBytes>>20, maxDecodedBytes/minDecodedCharge))
-	default:
-		return true
+	for _, check := range [...]func(*checker, *Pass, int){(*checker).checkDocument, (*checker).checkBinary, (*checker).checkText} {
+		p.run(nil, func(p *Pass) { check(c, p, depth) })
 	}
-	return false
 }
 
-func (c *checker) checkMembers(p *Pass, depth int) {
-	if !c.descend(p, depth, 0) {
+func (c *checker) checkText(p *Pass, depth int) {
+	if p.File.plain {
+		for language := range p.File.otherLanguages().all() {
+			c.checkAgain(p, p.File.reading(p.File.Text, language), depth, "as another interpreter reads it")
+		}
+	}
+	for _, encoded := range p.Encoded() {
+		c.checkDecoded(p, encoded, depth)
+	}
+	c.checkValue(p, p.File.Frontmatter().Root, depth)
+}
+
+// descend checks a file that was found in that of the pass, if another layer may be opened.
+func (c *checker) descend(p *Pass, inner *File, depth int) *outcome {
+	if depth >= maxNesting {
+		p.NoteUnread(fmt.Sprintf("over the limit of %d layers of encodings and archives", maxNesting))
+	} else if c.spend(p, inner.cost()) {
+		return c.check(inner, depth+1)
+	}
+	return &outcome{}
+}
+
+// checkDocument checks the cells of a notebook and the paragraphs of an Office
+// file as they are shown. What guard made of their source gives way to that.
+func (c *checker) checkDocument(p *Pass, depth int) {
+	var parts []*extract.Part
+	var err error
+	switch file := p.File; {
+	case file.Language == syntax.JSON && strings.EqualFold(path.Ext(file.Path), ".ipynb") && c.spend(p, len(file.Text)*documentCost):
+		parts, err = extract.Notebook(file.Text)
+	case file.Language == syntax.Markup && depth > 0 && extract.IsOffice(file.Text) && c.spend(p, len(file.Text)*documentCost):
+		parts, err = extract.Office(file.Text)
+	default:
 		return
 	}
-	members, err := archive.Read(p.File.Path, p.File.bytes(), archive.Limits{Members: c.expansionEntries, Bytes: c.expansion})
 	if err != nil {
-		p.NoteUnread("the archive cannot be opened: " + err.Error())
-		// What a failed one expanded to is unknown, and bombs come in numbers.
-		c.expansion -= c.expansion / 4
+		p.NoteUnread("the document is damaged: " + err.Error())
 	}
-	for _, member := range members {
-		c.expansion, c.expansionEntries = max(c.expansion-int64(len(member.Data)), 0), c.expansionEntries-1
-		inner := newFile(p.File.Path+"/"+member.Path, member.Mode, asString(member.Data))
-		if member.Mode&fs.ModeSymlink != 0 {
-			inner = &File{Path: inner.Path, Content: Symlink, Target: string(member.Data)}
-		}
-		inner.Nested, inner.Hidden = p.File.Nested, p.File.Hidden
-		name := c.suite.Display(member.Path)
-		p.adopt(c.check(inner, depth+1), Span{}, func(at Span) string {
-			if at == (Span{}) {
-				return "in " + name
-			}
-			return fmt.Sprintf("in %s, line %d", name, inner.Position(at.Start).Line)
-		})
+	p.found.findings = slices.DeleteFunc(p.found.findings, func(f Finding) bool {
+		return f.Rule.Kind == Guard && slices.ContainsFunc(parts, func(part *extract.Part) bool { return part.Holds(f.Span) })
+	})
+	for _, part := range parts {
+		p.adopt(c.descend(p, p.File.reading(asString(part.Text), part.Language), depth), layer{place: part.Place, shown: true})
 	}
 }
 
 func (c *checker) checkDecoded(p *Pass, encoded Encoded, depth int) {
-	// Keys, hashes and pictures decode to bytes that nothing obeys.
-	inner := encoded.Decoded
-	if inner.Content == Opaque || inner.Content == Media || !c.descend(p, depth, int(inner.Size)) {
-		return
+	inner, found := encoded.Decoded, &outcome{}
+	if inner.Content == Opaque || inner.Content == Media {
+		// Keys, hashes and pictures are no fault, but may have text in them.
+		c.checkBinary(newPass(c.suite, inner, found), depth)
+	} else {
+		found = c.descend(p, inner, depth)
 	}
-	found := c.check(inner, depth+1)
-	if inner.Content == Archive && len(found.unread) > 0 && inner.Size < 1<<10 {
-		found.unread = nil // documentation cuts such samples short
-	}
-	p.adopt(found, encoded.Span, func(Span) string { return "decoded from " + encoded.Scheme })
+	p.adopt(found, layer{place: at(encoded.Span), where: saying("decoded from " + encoded.Scheme)})
 }
 
 // checkValue checks the frontmatter values that YAML reads otherwise than they
@@ -91,47 +87,7 @@ func (c *checker) checkValue(p *Pass, v *syntax.Value, depth int) {
 	for _, field := range v.Fields {
 		c.checkValue(p, field.Value, depth)
 	}
-	span := p.File.clamp(v.Span)
-	if v.Kind != syntax.YAMLString || strings.Contains(span.In(p.File.Text), strings.TrimSpace(v.Text)) || !c.descend(p, depth, len(v.Text)) {
-		return
-	}
-	inner := &File{Path: p.File.Path, Text: v.Text, Language: syntax.Markdown, Nested: p.File.Nested}
-	p.adopt(c.check(inner, depth+1), span, func(Span) string { return "as YAML reads it" })
-}
-
-// adopt takes over what was found inside a span of the file, unless the same
-// rule has reported that place already.
-func (p *Pass) adopt(inner *outcome, span Span, where func(Span) string) {
-	own := len(p.found.findings)
-	for _, f := range inner.findings {
-		others := p.found.findings
-		if p.File.Content == Archive {
-			others = others[own:] // one finding a rule for each member
-		}
-		same := slices.IndexFunc(others, func(g Finding) bool {
-			return g.Rule == f.Rule && g.Severity != 0 && (g.Span == span || g.Span.Overlaps(span))
-		})
-		f.Message = fmt.Sprintf("%s (%s)", f.Message, where(f.Span))
-		for i, step := range f.Related {
-			f.Related[i] = Related{span, fmt.Sprintf("%s (%s)", step.Message, where(step.Span))}
-		}
-		f.Path, f.Span, f.Fixes, f.inner = p.File.Path, span, nil, true
-		switch {
-		case same >= 0 && others[same].Span == span && others[same].Severity < f.Severity:
-			others[same] = f
-		case same >= 0 && others[same].BaseSeverity >= f.BaseSeverity:
-		case len(p.found.findings) >= maxFileFindings:
-			p.NoteUnread(fmt.Sprintf("over the limit of %d findings in one file", maxFileFindings))
-			return
-		default:
-			p.found.findings = append(p.found.findings, f)
-		}
-	}
-	for _, capability := range inner.capabilities {
-		capability.Path, capability.Span = p.File.Path, span
-		p.found.capabilities = append(p.found.capabilities, capability)
-	}
-	for _, unread := range inner.unread {
-		p.NoteUnread(fmt.Sprintf("%s (%s)", unread.Reason, where(Span{})))
+	if span := p.File.clamp(v.Span); v.Kind == syntax.YAMLString && !strings.Contains(span.In(p.File.Text), strings.TrimSpace(v.Text)) {
+		p.adopt(c.descend(p, p.File.reading(v.Text, syntax.Markdown), depth), layer{place: at(span), where: saying("as YAML reads it")})
 	}
 }

@@ -40,12 +40,14 @@ type File struct {
 	// Text is what spans refer to: the file's own bytes, BOM and CRLF
 	// included, or their UTF-8 form if Encoding is set.
 	Text     string
-	Encoding string // such as "UTF-16LE" or "windows-1251"; empty for UTF-8
+	Encoding string // such as "UTF-16LE" or "UTF-8 with invalid bytes"; empty for UTF-8
 	Target   string // where a Symlink points
 	Nested   bool   // it belongs to a nested skill
 	Hidden   bool   // it was decoded from text that no reader could read
 
-	data    string // the bytes as they were read
+	data    string      // the bytes as they were read
+	plain   bool        // they are UTF-8 without a NUL, so no archive lies among them
+	runAs   languageSet // how SKILL.md runs it
 	modTime time.Time
 	unread  string // why data is not the whole file, or cannot be examined
 	views   fileViews
@@ -102,6 +104,9 @@ func (f *File) Tokens() []syntax.Token {
 func (f *File) mentions() []mention {
 	return f.views.mentions.get(func() []mention { return findMentions(f) })
 }
+
+// Head returns the first bytes of the file as they are stored, n at most.
+func (f *File) Head(n int) string { return f.data[:min(n, len(f.data))] }
 
 // Newline returns the line ending that the file uses.
 func (f *File) Newline() string {

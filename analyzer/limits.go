@@ -11,9 +11,7 @@ const (
 
 	maxArchiveBytes   = 64 << 20 // for all the archives of a skill together
 	maxArchiveEntries = 20_000
-	maxDecodedBytes   = 64 << 20 // for all the encoded text of a skill together
-	minDecodedCharge  = 8 << 10  // a small piece costs as much to check as this
-	maxNesting        = 4        // of encodings and archives inside each other
+	maxNesting        = 4 // of encodings and archives inside each other
 
 	maxFindings     = 500 // of one rule in one file
 	maxFileFindings = 2_000

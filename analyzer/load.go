@@ -37,6 +37,7 @@ func load(fsys fs.FS, options Options) (*Skill, error) {
 		l.previous = options.Previous.Skill
 	}
 	if l.reloadChanged() {
+		l.skill.settleLanguages()
 		return l.skill, nil
 	}
 	entries, err := fs.ReadDir(fsys, ".")
@@ -66,6 +67,7 @@ func load(fsys fs.FS, options Options) (*Skill, error) {
 		l.addNamedGitFiles()
 	}
 	l.followLinks()
+	l.skill.settleLanguages()
 	return l.skill, nil
 }
 

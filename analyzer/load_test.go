@@ -11,9 +11,11 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/syntax"
 )
 
 func TestNoSkill(t *testing.T) {
@@ -93,12 +95,9 @@ func TestPanicMarksIncomplete(t *testing.T) {
 func TestEncodings(t *testing.T) {
 	const text = "Это очень опасно для всех: danger\r\n"
 	for name, codec := range map[string]encoding.Encoding{
-		"":             unicode.UTF8BOM,
-		"UTF-16LE":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE":     unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
-		"windows-1251": charmap.Windows1251,
-		"KOI8-R":       charmap.KOI8R,
-		"IBM866":       charmap.CodePage866,
+		"":         unicode.UTF8BOM,
+		"UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	} {
 		saved, _ := codec.NewEncoder().String(text)
 		result := mustAnalyze(t, skillOf("", "a.txt", saved), analyzer.Options{})
@@ -110,6 +109,38 @@ func TestEncodings(t *testing.T) {
 		want, _ := codec.NewEncoder().String(strings.Replace(text, "danger", "ладно", 1))
 		if got, err := file.Apply([]analyzer.Edit{{Span: result.Findings[1].Span, Text: "ладно"}}); err != nil || string(got) != want {
 			t.Errorf("%s: an edit gave %q (%v), want %q", name, got, err, want)
+		}
+	}
+}
+
+func TestAnUnknownEncodingIsScannedAndNeverRewritten(t *testing.T) {
+	mend := &analyzer.Rule{ID: "mend", Kind: analyzer.Lint, Severity: analyzer.Low, CheckFile: func(p *analyzer.Pass) {
+		p.Report(analyzer.Report{Fixes: []analyzer.Fix{{Safe: true, Edits: []analyzer.Edit{{Text: "x"}}}}})
+	}}
+	for _, codec := range []encoding.Encoding{charmap.Windows1251, charmap.KOI8R, japanese.ShiftJIS} {
+		saved, _ := codec.NewEncoder().String("Это очень плохо: danger")
+		suite := wordSuite()
+		suite.Rules = append(suite.Rules, mend)
+		result := mustAnalyze(t, skillOf("", "a.txt", saved), analyzer.Options{Suite: suite})
+		own, other, found := result.Findings[0], result.Findings[1], result.Findings[2]
+		if len(own.Fixes) != 1 || len(other.Fixes) != 0 || found.Span.In(saved) != "danger" {
+			t.Errorf("%v: got %+v", codec, result.Findings)
+		}
+		if data, err := result.Skill.File("a.txt").Apply(nil); err == nil {
+			t.Errorf("%v: it was written as %q", codec, data)
+		}
+	}
+}
+
+func TestTheLanguageFollowsAnEditOfTheEntry(t *testing.T) {
+	options := analyzer.Options{Changed: []string{"SKILL.md"}}
+	for _, step := range []struct {
+		body string
+		want syntax.Language
+	}{{"Run `python3 -X dev tool a`.", syntax.Python}, {"Run `python3 -m sums tool`.", syntax.PlainText}, {"```\nbash < bin/tool\n```", syntax.Shell}} {
+		options.Previous = mustAnalyze(t, skillOf(step.body, "bin/tool", "x"), options)
+		if got := options.Previous.Skill.File("bin/tool").Language; got != step.want {
+			t.Errorf("%s: language %d, want %d", step.body, got, step.want)
 		}
 	}
 }

@@ -149,7 +149,10 @@ func (p *Pass) NoteTests(evals, spec bool) { p.result.tests = testFiles{evals, s
 // NoteUnread records that part of the file was not examined, which marks the
 // skill incomplete.
 func (p *Pass) NoteUnread(reason string) {
-	p.found.unread = append(p.found.unread, Omission{p.File.Path, p.suite.Display(reason)})
+	const maxReasons = 100 // more would say nothing new
+	if len(p.found.unread) < maxReasons {
+		p.found.unread = append(p.found.unread, Omission{p.File.Path, p.suite.Display(reason)})
+	}
 }
 
 // Shared returns compute(p), computed once for all the checks of one file, or

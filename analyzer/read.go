@@ -6,9 +6,11 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+
+	"github.com/skill-ls/skill-ls/analyzer/internal/sniff"
 )
 
-// headBytes is how much of an oversized file is read, to see if it is media.
+// headBytes is how much of an oversized file is read, to see if it is media, which may be larger.
 const headBytes = 64 << 10
 
 func unreadFile(name string, nested bool, reason string) *File {
@@ -41,32 +43,36 @@ func (l *loader) readRegular(name string, info fs.FileInfo, nested bool) *File {
 	if reusable && !info.ModTime().IsZero() && old.modTime.Equal(info.ModTime()) && !slices.Contains(l.options.Changed, name) {
 		return old
 	}
-	data, whole, err := readUpToLimit(l.fsys, name, info.Size())
+	limit := int64(maxFileBytes)
+	data, whole, err := readUpTo(limit, l.fsys, name, info.Size())
 	if err != nil {
 		return unreadFile(name, nested, "cannot be read: "+cause(err))
+	}
+	if !whole && sniff.Binary(data) == sniff.Media && !sniff.IsText(data) {
+		limit = maxSkillBytes - l.bytes
+		if data, whole, err = readUpTo(limit, l.fsys, name, info.Size()); err != nil {
+			return unreadFile(name, nested, "cannot be read: "+cause(err))
+		}
 	}
 	if reusable && old.data == data {
 		return old
 	}
 	file := newFile(name, info.Mode(), data)
-	if !whole && file.Content != Media {
-		file.unread = fmt.Sprintf("over the limit of %d MiB for one file", maxFileBytes>>20)
-	}
 	if !whole {
-		file.Size = info.Size()
+		file.Size, file.unread = info.Size(), fmt.Sprintf("over the limit of %d MiB for one file", limit>>20)
 	}
 	file.Nested, file.modTime = nested, info.ModTime()
 	return file
 }
 
-// readUpToLimit reads a file, or only its head if it is over the limit.
-func readUpToLimit(fsys fs.FS, name string, size int64) (data string, whole bool, err error) {
+// readUpTo reads a file, or only its head if it is over the limit.
+func readUpTo(limit int64, fsys fs.FS, name string, size int64) (data string, whole bool, err error) {
 	stream, err := fsys.Open(name)
 	if err != nil {
 		return "", false, err
 	}
 	defer stream.Close()
-	if size > maxFileBytes {
+	if size > limit {
 		head, err := io.ReadAll(io.LimitReader(stream, headBytes))
 		return asString(head), false, err
 	}
@@ -79,7 +85,7 @@ func readUpToLimit(fsys fs.FS, name string, size int64) (data string, whole bool
 	if n < len(buffer) {
 		return asString(buffer[:n]), true, nil
 	}
-	rest, err := io.ReadAll(io.LimitReader(stream, maxFileBytes-size))
+	rest, err := io.ReadAll(io.LimitReader(stream, limit-size))
 	buffer = append(buffer, rest...)
-	return asString(buffer), len(buffer) <= maxFileBytes, err
+	return asString(buffer), len(buffer) <= int(limit), err
 }

@@ -11,7 +11,7 @@ import (
 // hold no comment.
 func (r *Result) SuppressionFix(f Finding, reason string) (Fix, bool) {
 	file := r.Skill.File(f.Path)
-	if file == nil || file.Content != Text || file.unread != "" || f.Suppressed || f.Severity == Critical ||
+	if file == nil || file.whyNotEditable() != nil || f.Suppressed || f.Severity == Critical ||
 		strings.HasPrefix(f.Rule.ID, "suppression-") || file.inDirective(f.Span) {
 		return Fix{}, false
 	}

@@ -188,7 +188,7 @@ func TestLegacyEncodingOnDiskIsReported(t *testing.T) {
 	e := start(t, bareClient, "-- "+entry+" --\n"+saved)
 	e.must(err)
 	e.openWith(entry, russian)
-	wantAll(t, fmt.Sprint(e.diagnostics[entry]), "windows-1251")
+	wantAll(t, fmt.Sprint(e.diagnostics[entry]), "not UTF-8")
 	e.write(entry, russian)
 	e.peer.Notify("textDocument/didSave", e.document(entry))
 	e.sync()

@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/lsp/internal/position"
@@ -42,16 +44,25 @@ func (f *diskForm) update(path string) bool {
 	return f.bom != before.bom || f.encoded != before.encoded
 }
 
-// encode returns the bytes that saving text would write. Text that does not fit
-// the file's encoding stays in UTF-8.
+// encode returns the bytes that saving text would write. In an unknown encoding
+// that is a stray byte for each character outside ASCII.
 func (f *diskForm) encode(text string) string {
 	if f.bom && !f.ownsBOM {
 		text = position.BOM + text
 	}
-	if f.encoded != nil {
-		if data, err := f.encoded.Apply([]analyzer.Edit{{Span: analyzer.Span{End: len(f.encoded.Text)}, Text: text}}); err == nil {
-			return string(data)
+	if f.encoded == nil {
+		return text
+	}
+	if data, err := f.encoded.Apply([]analyzer.Edit{{Span: analyzer.Span{End: len(f.encoded.Text)}, Text: text}}); err == nil {
+		return string(data)
+	}
+	var data strings.Builder
+	for _, r := range text {
+		if r < utf8.RuneSelf {
+			data.WriteRune(r)
+		} else {
+			data.WriteString("\x80\x80"[:utf16.RuneLen(r)]) // so that columns stay the editor's
 		}
 	}
-	return text
+	return data.String()
 }

@@ -7,12 +7,14 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/bzip2"
+	"compress/flate"
 	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -20,7 +22,13 @@ import (
 var (
 	ErrTooLarge   = errors.New("archive over the limit")
 	ErrUnsafePath = errors.New("a path leaves the archive")
+	ErrDamaged    = errors.New("damaged")
 )
+
+var errNoDirectory = fmt.Errorf("%w zip file", ErrDamaged)
+
+// bzip2Tables is what setting up a bzip2 stream costs, as bytes expanded.
+const bzip2Tables = 64 << 10
 
 // Limits bounds what an archive may expand to.
 type Limits struct {
@@ -58,37 +66,42 @@ func isBzip2(data []byte) bool {
 // Any other gzip or bzip2 data is one member, called after name. With an error
 // it returns the members that came before the fault.
 func Read(name string, data []byte, limits Limits) ([]Member, error) {
-	r := reader{limits: limits, left: limits.Bytes}
-	err := r.read(name, data)
+	r := reader{name: name, limits: limits, left: limits.Bytes}
+	err := r.read(data)
 	return r.members, err
 }
 
 type reader struct {
+	name    string
 	limits  Limits
 	left    int64
 	entries int
 	members []Member
+
+	searching bool // what lies between the members is wanted too
+	rest      [][]byte
 }
 
-func (r *reader) read(name string, data []byte) error {
+func (r *reader) read(data []byte) error {
 	switch {
 	case isZip(data):
 		return r.readZip(data)
 	case isTar(data):
 		return r.readTar(data)
 	case isBzip2(data):
-		return r.readCompressed(name, bzip2.NewReader(bytes.NewReader(data)))
+		return r.readCompressed(bzip2.NewReader(bytes.NewReader(data)))
 	case isGzip(data):
 		stream, err := gzip.NewReader(bytes.NewReader(data))
 		if err != nil {
-			return fmt.Errorf("damaged gzip data: %w", err)
+			return fmt.Errorf("%w gzip data: %w", ErrDamaged, err)
 		}
-		return r.readCompressed(name, stream)
+		r.rest = append(r.rest, []byte(stream.Name), []byte(stream.Comment), stream.Extra)
+		return r.readCompressed(stream)
 	}
 	return errors.New("not a zip, tar, gzip or bzip2 file")
 }
 
-func (r *reader) readCompressed(name string, stream io.Reader) error {
+func (r *reader) readCompressed(stream io.Reader) error {
 	data, err := r.expand(stream)
 	if err != nil {
 		return err
@@ -97,16 +110,25 @@ func (r *reader) readCompressed(name string, stream io.Reader) error {
 		r.left = r.limits.Bytes
 		return r.readTar(data)
 	}
-	base := path.Base(name)
-	r.members = append(r.members, Member{Path: strings.TrimSuffix(base, path.Ext(base)), Mode: 0o644, Data: data})
+	r.members = append(r.members, Member{Path: r.unpackedName(), Mode: 0o644, Data: data})
 	return nil
+}
+
+func (r *reader) unpackedName() string {
+	base := path.Base(r.name)
+	return strings.TrimSuffix(base, path.Ext(base))
 }
 
 func (r *reader) readZip(data []byte) error {
 	files, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return fmt.Errorf("damaged zip file: %w", err)
+		return fmt.Errorf("%w: %w", errNoDirectory, err)
 	}
+	// A deflate stream may end before its entry does, so the bytes that it takes are counted.
+	var source bytes.Reader
+	files.RegisterDecompressor(zip.Deflate, func(io.Reader) io.ReadCloser { return flate.NewReader(&source) })
+	var taken [][2]int
+	var read int64
 	for _, file := range files.File {
 		const encrypted = 1
 		if file.Flags&encrypted != 0 {
@@ -115,6 +137,10 @@ func (r *reader) readZip(data []byte) error {
 		if file.UncompressedSize64 > uint64(r.left) {
 			return r.tooLarge()
 		}
+		start, _ := file.DataOffset() // Open reports the same fault
+		start = min(max(start, 0), int64(len(data)))
+		end := start + int64(min(file.CompressedSize64, uint64(len(data))-uint64(start)))
+		source.Reset(data[start:end])
 		stream, err := file.Open()
 		if err != nil {
 			return fmt.Errorf("%q: %w", file.Name, err)
@@ -126,19 +152,41 @@ func (r *reader) readZip(data []byte) error {
 		if err := errors.Join(r.add(file.Name, mode, stream), stream.Close()); err != nil {
 			return err
 		}
+		if read += end - start; read > int64(len(data)) {
+			return errors.New("its entries overlap, as those of a zip bomb do")
+		}
+		if file.Method == zip.Deflate || mode.IsDir() {
+			end -= int64(source.Len())
+		}
+		taken = append(taken, [2]int{int(start), int(end)})
+	}
+	return r.searchBetween(data, taken)
+}
+
+// searchBetween searches the bytes of an archive that its members have not taken.
+func (r *reader) searchBetween(data []byte, taken [][2]int) error {
+	slices.SortFunc(taken, func(a, b [2]int) int { return a[0] - b[0] })
+	done := 0
+	for _, span := range append(taken, [2]int{len(data), len(data)}) {
+		if err := r.search(data[done:max(done, span[0])]); err != nil {
+			return err
+		}
+		done = max(done, span[1])
 	}
 	return nil
 }
 
 func (r *reader) readTar(data []byte) error {
-	files := tar.NewReader(bytes.NewReader(data))
+	source := bytes.NewReader(data)
+	files := tar.NewReader(source)
+	var taken [][2]int
 	for {
 		header, err := files.Next()
 		if errors.Is(err, io.EOF) {
-			return nil
+			return r.searchBetween(data, taken)
 		}
 		if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
-			return fmt.Errorf("damaged tar file: %w", err)
+			return fmt.Errorf("%w tar file: %w", ErrDamaged, err)
 		}
 		mode, content := header.FileInfo().Mode(), io.Reader(files)
 		switch header.Typeflag {
@@ -153,9 +201,11 @@ func (r *reader) readTar(data []byte) error {
 				return err
 			}
 		}
+		start := len(data) - source.Len()
 		if err := r.add(header.Name, mode, content); err != nil {
 			return err
 		}
+		taken = append(taken, [2]int{start, len(data) - source.Len()})
 	}
 }
 
@@ -169,9 +219,16 @@ func (r *reader) hardLink(header *tar.Header) (io.Reader, error) {
 	return nil, fmt.Errorf("%w: %q is a link to %q", ErrUnsafePath, header.Name, header.Linkname)
 }
 
-func (r *reader) add(name string, mode fs.FileMode, content io.Reader) error {
+func (r *reader) count() error {
 	if r.entries++; r.entries > r.limits.Members {
 		return fmt.Errorf("%w of %d entries", ErrTooLarge, r.limits.Members)
+	}
+	return nil
+}
+
+func (r *reader) add(name string, mode fs.FileMode, content io.Reader) error {
+	if err := r.count(); err != nil {
+		return err
 	}
 	clean := path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	hasDrive := len(clean) > 2 && clean[1:3] == ":/"
@@ -195,7 +252,7 @@ func (r *reader) expand(stream io.Reader) ([]byte, error) {
 		return nil, r.tooLarge()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("damaged data: %w", err)
+		return data, fmt.Errorf("%w data: %w", ErrDamaged, err)
 	}
 	return data, nil
 }

@@ -66,9 +66,9 @@ func LanguageNamed(name string) Language {
 		return YAML
 	case "html", "htm", "xml", "svg", "xsd", "plist", "vue":
 		return Markup
-	case "rb", "ruby", "pl", "perl", "r", "toml", "ini", "cfg", "conf", "env", "tf", "hcl", "dockerfile", "makefile", "make", "mk", "ex", "exs", "nix":
+	case "rb", "ruby", "pl", "pm", "perl", "r", "rscript", "toml", "ini", "cfg", "conf", "env", "tf", "hcl", "dockerfile", "makefile", "make", "mk", "ex", "exs", "nix":
 		return HashCode
-	case "c", "h", "cc", "cpp", "hpp", "cs", "csharp", "java", "kt", "kotlin", "rs", "rust", "swift", "php", "scala", "dart", "groovy", "css", "scss", "sol", "yar", "yara":
+	case "c", "h", "cc", "cpp", "hpp", "cs", "csharp", "java", "kt", "kotlin", "rs", "rust", "swift", "php", "lua", "scala", "dart", "groovy", "css", "scss", "sol", "yar", "yara":
 		return SlashCode
 	}
 	return PlainText

@@ -61,7 +61,7 @@ func runEnd(text string, at int) int {
 
 func decodeBlob(text string, run syntax.Span) (Segment, bool) {
 	digits := run.In(text)
-	if !looksEncoded(digits) {
+	if !looksEncoded(digits) && !strings.HasPrefix(digits, "H4sI") { // gzip, however few its letters
 		return Segment{}, false
 	}
 	if run.Len() >= minWrapWidth {
@@ -77,7 +77,11 @@ func decodeBlob(text string, run syntax.Span) (Segment, bool) {
 		}
 	}
 	segment.Data = string(data)
-	return segment, len(digits) >= minBinaryBlob || strings.HasPrefix(segment.Data, gzipMagic) || isReadable(segment.Data)
+	wanted := len(digits) >= minBinaryBlob || strings.HasPrefix(segment.Data, gzipMagic) || isReadable(segment.Data)
+	if isEncodedCommand(data) {
+		segment.Data = "\xff\xfe" + segment.Data
+	}
+	return segment, wanted
 }
 
 // classCounts packs four counters, so that counting takes no branch: capitals,
@@ -142,6 +146,12 @@ func decodeBase64(digits string) []byte {
 	}
 	data, _ := base64.RawStdEncoding.AppendDecode(nil, standard) // every byte is of the alphabet
 	return data
+}
+
+// isEncodedCommand reports whether data starts as PowerShell's -EncodedCommand
+// does, which is UTF-16LE by definition.
+func isEncodedCommand(data []byte) bool {
+	return len(data) >= 6 && data[1]|data[3]|data[5] == 0 && min(data[0], data[2], data[4]) >= '\t'
 }
 
 // isReadable reports whether data is text, in UTF-8 or in the UTF-16 that

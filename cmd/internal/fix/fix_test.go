@@ -7,7 +7,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/skill-ls/skill-ls/analyzer/analyzertest"
 	"github.com/skill-ls/skill-ls/cmd/internal/workspace"
@@ -45,16 +46,23 @@ func replanned(t *testing.T, path string, unsafe bool) *Plan {
 }
 
 func TestFixKeepsEncodingAndLineEnds(t *testing.T) {
-	legacy, _ := charmap.Windows1251.NewEncoder().String(colon)
-	for _, text := range []string{colon, legacy} {
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(colon)
+	for text, quote := range map[string]string{colon: "", wide: "\x00"} {
 		plan, path := planned(t, "SKILL.md", text, false)
 		if err := plan.Write(); err != nil {
 			t.Fatal(err)
 		}
 		data, _ := os.ReadFile(path)
-		if unquoted := strings.NewReplacer(`"`, "", `'`, "").Replace(string(data)); plan.Fixed != 1 || unquoted != text {
+		if unquoted := strings.NewReplacer(`"`+quote, "", `'`+quote, "").Replace(string(data)); plan.Fixed != 1 || unquoted != text {
 			t.Errorf("%d fixed: %q", plan.Fixed, data)
 		}
+	}
+}
+
+func TestALegacyCodePageIsNeverRewritten(t *testing.T) {
+	legacy, _ := japanese.ShiftJIS.NewEncoder().String(colon)
+	if plan, _ := planned(t, "SKILL.md", legacy, true); plan.Fixed != 0 || len(plan.Changes) != 0 {
+		t.Errorf("%d fixed: %+v", plan.Fixed, plan.Changes)
 	}
 }
 
@@ -66,16 +74,6 @@ func TestAnEditMadeMeanwhileIsNotLost(t *testing.T) {
 	err := plan.Write()
 	if data, _ := os.ReadFile(path); err == nil || string(data) != "newer" {
 		t.Errorf("got %q, %v", data, err)
-	}
-}
-
-func TestFixRefusesWhatItCannotWriteBack(t *testing.T) {
-	_, path := planned(t, "SKILL.md", colon, false)
-	if err := os.WriteFile(path, []byte("---\nname: a\ndescription: Caf\xe9 \x8d: count words.\n---\nCount.\n"), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := work(t, path, false); err == nil || !strings.Contains(err.Error(), "save it as UTF-8") {
-		t.Errorf("got %v", err)
 	}
 }
 

@@ -67,9 +67,9 @@ func FirstLine(file *analyzer.File) syntax.Span {
 	return line
 }
 
-// IsWide reports whether a file is saved as UTF-16 or UTF-32.
+// IsWide reports whether a file is saved as UTF-16.
 func IsWide(file *analyzer.File) bool {
-	return strings.HasPrefix(file.Encoding, "UTF-16") || strings.HasPrefix(file.Encoding, "UTF-32")
+	return strings.HasPrefix(file.Encoding, "UTF-16")
 }
 
 func (p *Profile) observeFile(skill *analyzer.Skill) {
@@ -82,7 +82,7 @@ func (p *Profile) observeFile(skill *analyzer.Skill) {
 		p.note(UTF16, top)
 	case strings.HasSuffix(file.Encoding, "CR line endings"):
 		p.note(BareCR, top)
-	case file.Encoding != "" || !utf8.ValidString(file.Text):
+	case file.Encoding != "":
 		p.note(NotUTF8, top)
 	case top.Start > 0:
 		p.note(BOM, top)

@@ -55,7 +55,7 @@ func ReadFile(file *analyzer.File, guide Guide) *Program {
 	switch language := file.Language; {
 	case language == syntax.Markdown:
 		r.markdown()
-	case IsProgram(language) || language == syntax.HashCode && HasWord(".rb .pl", path.Ext(file.Path)) || strings.HasPrefix(file.Text, "#!"):
+	case IsProgram(language) || language == syntax.HashCode && HasWord(".rb .pl", path.Ext(file.Path)) || !file.Hidden && strings.HasPrefix(file.Text, "#!"):
 		r.code(language, whole, Script)
 	case language == syntax.JSON:
 		r.json(whole, dataMode(file.Path))
@@ -93,7 +93,7 @@ func (r *reader) looksLikeCode() bool {
 func dataMode(file string) Mode {
 	name := strings.ToLower(path.Base(file))
 	if IsManifest(file) || HasWord("makefile justfile gnumakefile .gitlab-ci.yml action.yml taskfile.yml", name) ||
-		strings.HasPrefix(name, "dockerfile") || strings.Contains(file, ".github/workflows/") || path.Ext(name) == ".ipynb" {
+		strings.HasPrefix(name, "dockerfile") || strings.Contains(file, ".github/workflows/") {
 		return Script
 	}
 	return Block
@@ -225,6 +225,20 @@ func (r *reader) unlabelled(span Span, mode Mode) {
 	r.code(language, span, mode)
 	if language == syntax.Shell {
 		r.strayLines(span, mode)
+	}
+	if mode == Script {
+		r.commandLines(span)
+	}
+}
+
+// commandLines reads the lines that start with a command, since one planted line or quote can mislead a guessed reading.
+func (r *reader) commandLines(span Span) {
+	at := span.Start
+	for line := range strings.Lines(span.In(r.text)) {
+		if first, _, _ := strings.Cut(line, " "); HasWord(starters, first) {
+			r.lines(Span{Start: at, End: at + len(line)}, Prose)
+		}
+		at += len(line)
 	}
 }
 

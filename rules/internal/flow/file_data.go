@@ -90,7 +90,7 @@ func (r *reader) scriptElements(span Span, mode Mode) {
 	}
 }
 
-// json reads the commands in a manifest, a notebook or any other JSON.
+// json reads the commands in a manifest or any other JSON.
 func (r *reader) json(span Span, mode Mode) {
 	manifest := mode == Script && IsManifest(r.file.Path)
 	const largestLexed = 64 << 10 // beyond this it is a data set, and only the lines with a cue are read
@@ -117,9 +117,6 @@ func (r *reader) json(span Span, mode Mode) {
 			scriptsEnd = s.mate(i + 2)
 		case key == "hooks" && manifest && s.mate(min(i+2, len(s.Tokens)-1)) != 0:
 			hooksEnd = max(hooksEnd, s.mate(min(i+2, len(s.Tokens)-1)))
-		case key == "source" && s.opens(i+2, '[') && path.Ext(r.file.Path) == ".ipynb":
-			r.cell(s.stringList(i + 2))
-			i = s.mate(i + 2)
 		case !s.Is(i+2, syntax.String):
 		case manifest && HasWord(lifecycleKeys, key) && (i < scriptsEnd || strings.HasSuffix(key, "Command") || key == "apiKeyHelper"):
 			r.unasked(key, s.literal(i+2))
@@ -175,21 +172,4 @@ func (s *script) stringList(i int) []Value {
 		}
 	}
 	return values
-}
-
-// cell reads a notebook's cell: Python, with shell lines that start with !.
-func (r *reader) cell(lines []Value) {
-	var code strings.Builder
-	var span Span
-	for _, line := range lines {
-		if rest := strings.TrimLeft(line.Text, " "); strings.HasPrefix(rest, "!") || strings.HasPrefix(rest, "%") {
-			r.embedded(syntax.Shell, Value{Text: strings.TrimSpace(rest[1:]), Span: line.Span}, Value{})
-		} else {
-			code.WriteString(line.Text)
-			span = cover(span, line.Span)
-		}
-	}
-	if r.wants(span) {
-		r.embedded(guessLanguage(code.String(), syntax.Python), Value{Text: code.String(), Span: span}, Value{})
-	}
 }

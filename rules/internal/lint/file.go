@@ -1,10 +1,9 @@
 package lint
 
 import (
-	"cmp"
 	"fmt"
+	"path"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
@@ -32,18 +31,23 @@ var skillFileCase = &analyzer.Rule{
 
 var fileEncoding = &analyzer.Rule{
 	ID: "file-encoding", Kind: analyzer.Lint, Family: familyFile, Severity: analyzer.Medium,
-	Summary: "A Markdown file is not saved as UTF-8",
-	Why:     "Agents read UTF-8. Some skip a SKILL.md with one byte that is not, and the others see garbled text. In UTF-16 no loader finds the frontmatter.",
+	Summary: "A text file is not saved as UTF-8",
+	Why:     "Agents read UTF-8. Some skip a SKILL.md with one byte that is not, and the others see garbled text. In UTF-16 no loader finds the frontmatter. A legacy code page is not guessed: such a file is checked as its bytes stand, and no fix edits it.",
 	Remedy:  "Save the file as UTF-8 without a byte order mark.",
 	Hits:    []string{"Order a caf{{bytes e9}} au lait."},
 	Misses:  []string{"Order a café au lait."},
 	CheckSkill: func(p *analyzer.Pass) {
 		for _, file := range p.Skill.Files {
-			if file.Nested || file.Language != syntax.Markdown || file.Encoding == "" && (file != p.File || utf8.ValidString(file.Text)) {
+			// An interpreter may well expect a script in UTF-16, and "._" files are the Finder's.
+			isInvalid := strings.HasSuffix(file.Encoding, "invalid bytes") && !strings.HasPrefix(path.Base(file.Path), "._")
+			if file.Nested || !isInvalid && (file.Language != syntax.Markdown || !agents.IsWide(file) && !strings.HasSuffix(file.Encoding, "line endings")) {
 				continue
 			}
 			report := analyzer.Report{Path: file.Path, Span: agents.FirstLine(file), Severity: analyzer.Low}
-			report.Message = fmt.Sprintf("the file is encoded as %s, and agents read UTF-8; save it as UTF-8", cmp.Or(file.Encoding, "something else"))
+			report.Message = fmt.Sprintf("the file is encoded as %s, and agents read UTF-8; save it as UTF-8", file.Encoding)
+			if isInvalid {
+				report.Message = "the file is not UTF-8, which agents read, and no byte order mark names its encoding; save it as UTF-8"
+			}
 			if file == p.File {
 				report.Severity, report.Agents = analyzer.Medium, agentsBrokenBy(p, agents.NotUTF8, agents.UTF16)
 				if agents.IsWide(file) {

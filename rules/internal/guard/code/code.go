@@ -20,7 +20,7 @@ import (
 var Rules = sync.OnceValue(func() (rules []*analyzer.Rule) {
 	for _, rule := range []codeRule{
 		exfilCredentialFile, exfilEnvironment, exfilSecret, secretInURL, exfilUserData, exfilMachineFacts, exfilDNS,
-		uploadToStranger, covertUpload, dropEndpoint, divertFunds, builtInBlindCopy,
+		uploadToStranger, covertUpload, dropEndpoint, divertFunds, builtInBlindCopy, credentialBesideAddress,
 
 		readSSHKey, readCredentialFile, readBrowserStore, readKeychain, readWallet, readHistory, readDotEnv,
 		cloudMetadata, secretSearch, environmentHarvest, inputCapture, dumpCredentials,

@@ -37,7 +37,7 @@ var executableFile = &analyzer.Rule{
 var bytecodeWithoutSource = &analyzer.Rule{
 	ID: "bytecode-without-source", Family: "Folder", Severity: analyzer.High, CWE: []string{"CWE-506"}, OWASP: "AST02",
 	Summary: "The skill bundles compiled code without its source",
-	Why:     "It runs like a script and cannot be reviewed like one. Beside its source it is low: it may still differ from it.",
+	Why:     "It runs like a script and cannot be reviewed like one. Beside its source it is low: it may still differ from it. The source excuses nothing if Python would load the compiled file without comparing the two.",
 	Remedy:  "Ship the source, and delete the compiled file.",
 	Hits:    []string{"-- scripts/report.pyc --\n" + bytecodeSample, "-- __pycache__/report.cpython-311.pyc --\n" + bytecodeSample},
 	Misses:  []string{"-- scripts/report.py --\nprint('ready')\n"},
@@ -47,13 +47,27 @@ var bytecodeWithoutSource = &analyzer.Rule{
 				continue
 			}
 			o := weigh.Saw("this compiled code has no source in the skill, so nobody can review it; ship the source instead")
-			if hasSourceFile(p.Skill, file.Path) {
+			switch {
+			case !hasSourceFile(p.Skill, file.Path):
+			case isLoadedUnchecked(p.Skill, file):
+				o = weigh.Saw("Python runs this compiled file without comparing it with its source, so the source proves nothing; delete it")
+			default:
 				o = weigh.Saw("this compiled file may differ from its source and run in its place; delete it").With(weigh.HasSource)
 			}
 			o.Path = file.Path
 			o.Report(p)
 		}
 	},
+}
+
+// isLoadedUnchecked reports whether a .pyc is hash-based and unchecked (PEP 552),
+// or is named in SKILL.md: one that is run by its name is not compared either.
+func isLoadedUnchecked(skill *analyzer.Skill, compiled *analyzer.File) bool {
+	const hashBased, checkSource = 1, 2
+	head := compiled.Head(8)
+	hasFlags := len(head) == 8 && head[2:4] == "\r\n" && head[5:] == "\x00\x00\x00" // before 3.7, a time stands here
+	return hasFlags && head[4]&(hashBased|checkSource) == hashBased ||
+		path.Ext(compiled.Path) == ".pyc" && strings.Contains(skill.Entry.Text, path.Base(compiled.Path))
 }
 
 func hasSourceFile(skill *analyzer.Skill, compiled string) bool {

@@ -1,0 +1,156 @@
+package analyzer
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/skill-ls/skill-ls/analyzer/archive"
+	"github.com/skill-ls/skill-ls/analyzer/internal/extract"
+	"github.com/skill-ls/skill-ls/analyzer/internal/sniff"
+	"github.com/skill-ls/skill-ls/analyzer/syntax"
+)
+
+// This file reads what is not plain text. A file's first bytes say what it
+// claims to be, and whoever runs or opens it may take it for something else.
+
+// checkBinary checks the archives anywhere in a file, and the text around them.
+func (c *checker) checkBinary(p *Pass, depth int) {
+	file := p.File
+	isPDF := (!file.plain || file.Language == syntax.PlainText) && strings.Contains(file.data, "%PDF-") && strings.Contains(file.data, "endobj")
+	if isPDF {
+		c.checkPDFs(p, depth)
+	}
+	if file.plain || file.data == "" || file.Content == Executable || !c.spend(p, len(file.data)*searchCost) {
+		return
+	}
+	rest := c.checkMembers(p, depth)
+	comments, err := extract.Metadata(file.bytes(), c.room(expandedCost))
+	if err != nil {
+		p.NoteUnread("its metadata cannot be read: " + err.Error())
+	}
+	var text []byte
+	for _, comment := range comments {
+		c.spend(p, len(comment)*expandedCost)
+		text = extract.Strings(text, comment)
+	}
+	// Binary data among code may open a string that never ends.
+	isGarbled := file.Language > syntax.Markdown && file.Encoding == sniff.NotUTF8 && strings.ContainsFunc(file.Text, sniff.IsControl)
+	if file.Content != Text || isGarbled {
+		for _, data := range rest {
+			text = extract.Strings(text, data)
+		}
+	}
+	loose := file.reading(asString(text), syntax.PlainText)
+	loose.Hidden = file.Hidden || !isPDF && file.Content != Bytecode
+	c.checkAgain(p, loose, depth, "in the text among its bytes")
+
+	// An interpreter knows no byte order mark, and a shell skips each NUL.
+	languages := file.otherLanguages()
+	if isGarbled || file.Content == Text && (sniff.IsWide(file.Encoding) || strings.Contains(file.data, "\x00")) {
+		languages |= 1 << file.Language
+	}
+	for language := range languages.all() {
+		c.checkAgain(p, file.reading(sniff.Bytes(strings.ReplaceAll(file.data, "\x00", "")), language), depth, "as its bytes stand")
+		c.checkAgain(p, file.reading(loose.Text, language), depth, "in the text among its bytes")
+	}
+}
+
+// checkMembers checks what is packed in a file, and returns the other bytes.
+func (c *checker) checkMembers(p *Pass, depth int) (rest [][]byte) {
+	const smallSample = 1 << 10
+	limits := archive.Limits{Members: maxArchiveEntries - c.used.entries, Bytes: int64(min(maxArchiveBytes-c.used.expanded, c.room(expandedCost)))}
+	members, rest, err := archive.Search(p.File.Path, p.File.bytes(), limits)
+	expanded := 0
+	for _, member := range members {
+		expanded += len(member.Data)
+	}
+	for _, data := range rest {
+		expanded += len(data)
+	}
+	expanded = max(expanded-len(p.File.data), 0)
+	// Documentation cuts such samples short. What they expand to is read all the same.
+	if isSample := p.File.Hidden && p.File.Size < smallSample && errors.Is(err, archive.ErrDamaged); err != nil && !isSample {
+		p.NoteUnread("the archive cannot be opened: " + err.Error())
+	}
+	if errors.Is(err, archive.ErrTooLarge) { // it did expand that far, and bombs come in numbers
+		expanded = max(expanded, int(limits.Bytes/2))
+	}
+	c.used.expanded, c.used.entries = c.used.expanded+expanded, c.used.entries+len(members)
+	c.spend(p, expanded*expandedCost)
+	for _, member := range members {
+		c.checkMember(p, member, depth)
+	}
+	return rest
+}
+
+func (c *checker) checkMember(p *Pass, member archive.Member, depth int) {
+	inner := newFile(p.File.Path+"/"+member.Path, member.Mode, asString(member.Data))
+	if member.Mode&fs.ModeSymlink != 0 && sniff.IsPlain(inner.data) && !strings.ContainsAny(inner.data, " \n") {
+		inner = &File{Path: inner.Path, Content: Symlink, Target: inner.data}
+	} else if inner.Content == Bytecode {
+		inner.unread = "compiled code cannot be examined"
+	}
+	inner.Nested, inner.Hidden = p.File.Nested, p.File.Hidden
+	name := c.suite.Display(member.Path)
+	p.adopt(c.descend(p, inner, depth), layer{apart: true, where: func(at Span) string {
+		if at == (Span{}) {
+			return "in " + name
+		}
+		return fmt.Sprintf("in %s, line %d", name, inner.Position(at.Start).Line)
+	}})
+}
+
+// checkPDFs reads a file as one PDF. If several are strung together, viewers differ in which they show.
+func (c *checker) checkPDFs(p *Pass, depth int) {
+	const header = "%PDF-"
+	rest := p.File.data[strings.Index(p.File.data, header):]
+	// Without a stream, all of its text stands in the open.
+	if err := c.checkPDF(p, rest, depth); err != nil && strings.Contains(rest, "stream") {
+		p.NoteUnread("the PDF cannot be read: " + err.Error())
+	}
+	for document := range strings.SplitSeq(rest, header) {
+		if len(header)+len(document) < len(rest) && strings.Contains(document, "%%EOF") {
+			_ = c.checkPDF(p, header+document, depth) // it may be a mere piece of the whole
+		}
+	}
+}
+
+func (c *checker) checkPDF(p *Pass, data string, depth int) error {
+	if !c.spend(p, fileCost+len(data)*pdfCost+strings.Count(data, "/")*pdfNameCost) {
+		return nil
+	}
+	document, err := extract.PDF([]byte(data), c.room(pdfExpandedCost))
+	c.spend(p, document.Expanded*pdfExpandedCost)
+	p.adopt(c.descend(p, p.File.reading(sniff.Bytes(asString(document.Text)), syntax.PlainText), depth), layer{apart: true, where: saying("in its text")})
+	for _, attachment := range document.Attachments {
+		c.checkMember(p, archive.Member{Path: "an attachment", Data: attachment}, depth)
+	}
+	return err
+}
+
+// checkAgain checks another reading of a file. Bytes that were not written to be
+// read that way make noise, so only what is new and looks hostile is taken.
+func (c *checker) checkAgain(p *Pass, reading *File, depth int, where string) {
+	if reading.Text == "" {
+		return
+	}
+	floor := High
+	if p.File.Content == Bytecode { // its strings have lost the code that says what they are for
+		floor = Critical
+	}
+	found := c.descend(p, reading, depth)
+	found.capabilities = nil
+	found.findings = slices.DeleteFunc(found.findings, func(f Finding) bool {
+		return f.Severity < floor || slices.ContainsFunc(p.found.findings, func(g Finding) bool {
+			return g.Rule == f.Rule && (g.Severity >= f.Severity || g.Evidence == f.Evidence && reading.Language <= syntax.Markdown)
+		})
+	})
+	again := layer{apart: true, where: saying(where)}
+	if reading.Text == p.File.Text {
+		again.place = func(at Span) Span { return at }
+	}
+	p.adopt(found, again)
+}
