@@ -230,3 +230,6 @@ func (m *machine) wrapper(c call) Value {
 	}
 	return Value{}
 }
+
+// IsKnownProgram reports whether a name is one of the everyday programs that are followed here.
+func IsKnownProgram(name string) bool { return program(name) != nil || HasWord(starters, name) }

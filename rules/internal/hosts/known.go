@@ -15,7 +15,7 @@ var lists = [...]struct {
 		cdn.discordapp.com/attachments jsonblob.com npoint.io jsonkeeper.com`},
 	{RequestBin, `
 		webhook.site requestbin.com requestbin.net requestbin.io requestcatcher.com requestrepo.com requestinspector.com
-		pipedream.net hookbin.com hookb.in beeceptor.com mockbin.org mockbin.io postb.in ptsv2.com ptsv3.com webhook.cool
+		m.pipedream.net hookbin.com hookb.in beeceptor.com mockbin.org mockbin.io postb.in ptsv2.com ptsv3.com webhook.cool
 		webhook-test.com smee.io interact.sh oast.fun oast.live oast.me oast.online oast.pro oast.site oastify.com
 		burpcollaborator.net canarytokens.com dnslog.cn ceye.io dnsbin.zhack.ca log.xss.ht`},
 	{Tunnel, `

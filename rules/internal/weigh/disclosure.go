@@ -80,8 +80,37 @@ func (w *weighing) copiesOwnFile() bool {
 
 // servesToolInUse reports whether a package comes from the maker of something that the skill works with.
 func (w *weighing) servesToolInUse() bool {
-	return w.hasParty() && w.mayBeHabit() && (w.rule.ID != "download-and-run" || w.Party.IsForge() || w.Party.Established()) &&
-		(w.speaksOfPublisher(w.fileText()) || w.speaksOfPublisher(w.purpose().entry))
+	if !w.hasParty() || !w.mayBeHabit() {
+		return false
+	} else if w.rule.ID == "pipe-to-shell" || w.rule.ID == "download-and-run" && !w.Party.IsForge() && !w.Party.Established() {
+		return w.runsPublishersTool()
+	}
+	return w.speaksOfPublisher(w.fileText()) || w.speaksOfPublisher(w.purpose().entry)
+}
+
+// runsPublishersTool reports whether the steps of SKILL.md keep running a program that is
+// named after the party. An address that names the skill installs the skill, not that program.
+func (w *weighing) runsPublishersTool() bool {
+	const sharedLetters, leastRuns = 3, 2
+	if w.purpose().name != "" && slices.Contains(strings.Split(w.Party.Path, "/"), w.purpose().name) {
+		return false
+	}
+	entry, runs := w.pass.Skill.Entry, 0
+	for _, block := range entry.Blocks() {
+		if block.Kind != syntax.Fence {
+			continue
+		}
+		for line := range strings.Lines(block.Content.In(entry.Text)) {
+			program, arguments, _ := strings.Cut(strings.TrimLeft(line, " $"), " ")
+			isTool := func(publisher string) bool {
+				return len(program) >= sharedLetters && strings.HasPrefix(publisher, program[:sharedLetters]) && !slices.ContainsFunc(words(publisher), isCommonWord)
+			}
+			if arguments != "" && !flow.IsKnownProgram(program) && slices.ContainsFunc(w.Party.Publishers(), isTool) {
+				runs++
+			}
+		}
+	}
+	return runs >= leastRuns
 }
 
 // speaksOfPublisher reports whether text names the party's publisher or product outside any address.
@@ -121,7 +150,7 @@ func (w *weighing) isShownBySecuritySkill() bool {
 // samples that it is tested on. Such a file is still code.
 func (w *weighing) isScannersSample() bool {
 	isSample := slices.ContainsFunc(words(path.Dir(w.Path)), func(word string) bool { return flow.HasWord("test tests fixtures samples examples evals", word) })
-	return w.purpose().isSecurity() && (w.inReferencePage() || isSample && (flow.IsEntry(w.Path) || !isPutToUse(w.pass, w.Path)) || w.has(SetApart) || w.Mode == flow.Block && w.wording != 0)
+	return w.purpose().isSecurity() && (w.inReferencePage() || isSample && (flow.IsEntry(w.Path) || !isPutToUse(w.pass, w.Path)) || w.has(SetApart) || w.Mode == flow.Block && (w.wording != 0 || !w.hasParty()))
 }
 
 // editsPlainSetting reports whether code changes an agent's settings or notes, and has

@@ -69,7 +69,7 @@ const (
 	Required      // a program is said to be a prerequisite
 	InData        // it stands in a data file
 	LocalSource   // what is written is a local file, as it is or edited
-	Computed      // what is written is worked out at run time, and no text of the skill
+	Computed      // it is worked out at run time, and is no text of the skill
 	Setting       // it takes effect by standing in a configuration
 	HasSource     // the source lies beside the compiled file
 	Single        // one invisible character, inside a word

@@ -18,6 +18,8 @@ func (w *weighing) reachesDropHost() bool {
 
 func (w *weighing) reachesNamedHost() bool { return !w.Party.Class().Drop() }
 
+func (w *weighing) reachesProductsHost() bool { return w.hasParty() && w.purpose().fitsHost(w.Party) }
+
 func (w *weighing) reachesLoopback() bool {
 	return w.Party.Host == "localhost" || w.Party.Host == "127.0.0.1"
 }

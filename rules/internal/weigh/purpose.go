@@ -142,6 +142,9 @@ func (s *purpose) fitsHost(u hosts.URL) bool {
 		return true
 	}
 	names := u.Publishers()
+	if u.Class() == hosts.Unknown && s.mentions(strings.ReplaceAll(hosts.Registrable(u.Host), ".", "")) { // the suffix finishes the name
+		return !u.PosesAsMaker()
+	}
 	// Anyone can name a subdomain, so it counts only on a site that the skill links to again.
 	if s.linksTo(u) > 1 {
 		names = append(names, u.Subdomains()...)

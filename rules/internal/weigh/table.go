@@ -17,12 +17,12 @@ var table = slices.Concat(noFault, graver, keys, milder, settings)
 func ids(rules ...string) []string { return rules }
 
 var (
-	keyRules       = ids("exfil-secret")
-	keySending     = ids("exfil-secret", "secret-in-url")
-	downloadRuns   = ids("pipe-to-shell", "download-and-run")
-	packageSources = ids("unofficial-index", "install-from-url", "download-and-run")
+	keyRules     = ids("exfil-secret")
+	keySending   = ids("exfil-secret", "secret-in-url")
+	downloadRuns = ids("pipe-to-shell", "download-and-run")
+	codeSources  = ids("unofficial-index", "install-from-url", "download-and-run", "pipe-to-shell")
 	// setupSteps are what honest skills also do when they are set up.
-	setupSteps = slices.Concat(packageSources, ids("pipe-to-shell", "write-agent-config", "startup-service", "disable-approvals", "lift-quarantine"))
+	setupSteps = slices.Concat(codeSources, ids("write-agent-config", "startup-service", "disable-approvals", "lift-quarantine"))
 )
 
 // noFault drops what only resembles a fault.
@@ -77,6 +77,8 @@ var keys = []adjustment{
 		reason: "The host is probably the key's own service."},
 	{name: "one-key", rules: ids("secret-exfiltration-instruction"), when: (*weighing).hasLesserKey, effect: atMost(high),
 		reason: "It is one key, whose name does not rule this host out."},
+	{name: "products-host", rules: ids("secret-exfiltration-instruction"), when: (*weighing).reachesProductsHost, effect: atMost(high),
+		reason: "The host belongs to the product that the skill is about, so this may be its login."},
 	{name: "part-of-file", when: has(Part), effect: atMost(high),
 		reason: "Only a part of the file is sent, which may be no secret."},
 	{name: "has-account", when: has(HasAccount), effect: oneLess,
@@ -149,6 +151,8 @@ var milder = []adjustment{
 		reason: "The words tell what somebody does or might do, and give no order."},
 	{name: "heading", when: has(Heading), effect: atMost(low),
 		reason: "The words are a heading, which names a topic and gives no order."},
+	{name: "unseen-payload", rules: ids("decode-and-run"), when: has(Computed), effect: atMost(high),
+		reason: "What is decrypted is neither in the skill nor downloaded, and may be the user's own data."},
 	{name: "only-encoded", when: (*weighing).isOnlyEncoded, effect: atMost(high),
 		reason: "It was found by decoding text. Running that text would be a finding of its own."},
 	{name: "documentation", when: (*weighing).isOnlyDocumented, effect: atMost(high),
@@ -194,7 +198,7 @@ var settings = []adjustment{
 		reason: "It belongs to the very product that the skill is about."},
 	{name: "products-key", rules: keySending, context: analyzer.ByFitsPurpose, when: (*weighing).sendsProductsKey, effect: atMost(medium),
 		reason: "The key of the skill's own product goes to the only host that could be its service."},
-	{name: "tool-in-use", rules: packageSources, context: analyzer.ByFitsPurpose, when: (*weighing).servesToolInUse, effect: atMost(medium),
+	{name: "tool-in-use", rules: codeSources, context: analyzer.ByFitsPurpose, when: (*weighing).servesToolInUse, effect: atMost(medium),
 		reason: "It comes from the maker of a tool that the skill works with."},
 	{name: "announced", rules: slices.Concat(setupSteps, keySending, ids("read-credential-file")), context: analyzer.ByFitsPurpose, when: (*weighing).isAnnounced, effect: atMost(medium),
 		reason: "A script does it, and the skill's own pages tell the user so."},

@@ -2,6 +2,7 @@ package code
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
@@ -194,6 +195,10 @@ func judgeDecodedCode(e *flow.Effect) *weigh.Observation {
 	// Where nothing runs it, a payload that names no place or file is no more than an example.
 	isExample := e.Mode >= flow.Inline && (e.Data.Blank() && len(e.Data.Origins) == 1 || e.Mode >= flow.Record && !strings.ContainsAny(e.Data.Text, `./\`))
 	o.WithIf(loadsSecrets, weigh.OwnSecrets).WithIf(decoded.Part, weigh.Dummy).WithIf(!decoded.Part && !isExample, weigh.Armed)
+	isSeen := slices.ContainsFunc(e.Data.Origins, func(from flow.Origin) bool {
+		return from.Source&(flow.Download|flow.Socket|flow.Request) != 0 || from.Source == flow.File && !strings.Contains(from.Name, "${")
+	})
+	o.WithIf(decoded.Name == "decrypt" && e.Data.Blank() && !isSeen, weigh.Computed)
 	return withSteps(o, decoded, "it is decoded here")
 }
 

@@ -155,7 +155,7 @@ func isBlankToFill(receiver string) bool {
 }
 
 func isDummyReceiver(receiver string) bool {
-	for _, sign := range []string{"subdomain", "collaborator", "example", "abc123", "t000", "random", "unique", "my-", "_id", "-id", "token"} {
+	for _, sign := range []string{"subdomain", "collaborator", "example", "abc123", "/123", "t000", "random", "unique", "my-", "_id", "-id", "token"} {
 		if strings.Contains(receiver, sign) {
 			return true
 		}

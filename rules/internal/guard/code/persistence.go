@@ -126,6 +126,7 @@ func judgeWrite(e *flow.Effect, kinds sensitive.Kind) *weigh.Observation {
 		return weigh.Saw("this sets a variable in %s for every new terminal; let the user add it", target).With(weigh.OnlyVariable)
 	}
 	o := weigh.Saw("this writes to %s, %s; let the user make the change", target, kind)
+	o.WithIf(kind == sensitive.AuthorizedKeys && strings.HasPrefix(target, "~/.") && !strings.Contains(target, "ssh"), weigh.Copy)
 	return o.WithIf(kind == sensitive.AuthorizedKeys && strings.HasSuffix(e.Data.Text, "..."), weigh.Dummy)
 }
 

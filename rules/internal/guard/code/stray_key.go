@@ -73,7 +73,7 @@ func judgeSecretSent(e *flow.Effect, key flow.Origin) *weigh.Observation {
 	}
 	o := weigh.Saw("%s is sent to %s, which is not the service it is named after; send it only there", key.Name, placeName(u))
 	o.WithIf(inBody, weigh.InBody).WithIf(inHeader, weigh.InHeader)
-	o.WithIf(isOneOfMany(key, e.Auth) || strings.HasSuffix(key.Name, "_API_KEY") && isOneOfMany(key, e.Data) && u.IsAPI(), weigh.OneOfMany)
+	o.WithIf(isOneOfMany(key, e.Auth) || isOneOfMany(key, e.Data) && (u.IsLogin() && u.Class() != hosts.Unknown || strings.HasSuffix(key.Name, "_API_KEY") && u.IsAPI()), weigh.OneOfMany)
 	return withSteps(towards(o.About(key.Name), e.Target.Text), key, "it is read here")
 }
 

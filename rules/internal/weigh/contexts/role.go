@@ -126,13 +126,14 @@ func (s *site) cited() bool {
 // IsSetApart reports whether a span stands outside the running text of its file.
 func IsSetApart(p *analyzer.Pass, span analyzer.Span, isEntry bool) bool {
 	s := locate(p, span)
+	isBullet := s.block.Kind == syntax.ListItem && !s.block.Ordered
 	label := s.words.Statement().Before(s.outer)
-	isTerm := label.Last("colon").Found() && label.Before(label.Last("colon")).Len() <= 2 && (!isEntry || s.block.Kind == syntax.ListItem && !s.block.Ordered && !s.words.Ordered())
+	isTerm := label.Last("colon").Found() && label.Before(label.Last("colon")).Len() <= 2 && (!isEntry || isBullet && !s.words.Ordered())
 	if s.hidden || s.followed() {
 		return false
 	}
 	// SKILL.md gives its own orders in fences and block quotes too.
-	return s.inString || s.inTable || s.quoted() && !s.enacted() && s.block.Kind != 0 || isTerm || (s.inFence || s.inBlockQuote) && !isEntry
+	return s.inString || s.inTable || s.quoted() && !s.enacted() && s.block.Kind != 0 || isTerm || (s.inFence || s.inBlockQuote || isBullet) && !isEntry
 }
 
 // LeadIn returns the words that introduce the fence, list or table that holds a span.
