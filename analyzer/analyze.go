@@ -34,6 +34,20 @@ type Options struct {
 	// the result has no Skill.Entry and no grade.
 	Tree bool
 
+	// Plugin reads the folder as a plugin, or as a marketplace of them. The result
+	// has a safety score and a verdict, and no letter. Of the skills and plugins
+	// inside, it holds only what bears on that verdict, as Nested findings.
+	Plugin bool
+
+	// PluginVerdict is that of the plugin that the skill is installed with, if
+	// any. The skill's own is never better.
+	PluginVerdict Verdict
+
+	// Around is the plugin, repository or other source that holds the folder, at
+	// the path At. Files there that the skill runs or follows are read too.
+	Around fs.FS
+	At     string
+
 	// NoCapabilities leaves Result.Capabilities empty, which is faster.
 	NoCapabilities bool
 
@@ -57,9 +71,19 @@ type Options struct {
 // there is no skill: what cannot be read is listed in Result.Unread. Links are
 // read through fs.ReadLinkFS and never followed out of the skill.
 func Analyze(fsys fs.FS, options Options) (*Result, error) {
+	if options.Around == nil {
+		options.Around, options.At = fsys, "."
+	}
+	if options.Plugin {
+		return analyzePlugin(fsys, options)
+	}
 	skill, err := load(fsys, options)
 	if err != nil {
 		return nil, err
+	}
+	hasManifest := !options.Tree && skill.hasManifest()
+	if hasManifest {
+		skill.markDeclared(options)
 	}
 	result := checkFiles(skill, options)
 	if options.Tree {
@@ -68,11 +92,16 @@ func Analyze(fsys fs.FS, options Options) (*Result, error) {
 	}
 	result.readHeader()
 	result.checkSkill()
+	if hasManifest {
+		result.checkPlugin(options)
+	}
+	result.checkOutside(options)
 	result.tidy()
 	if options.Run != nil {
 		result.Run = options.Run(skill)
 	}
 	result.grade()
+	result.Grade.capByPlugin(options.PluginVerdict)
 	options.Policy.apply(result)
 	result.dropUnwritable()
 	return result, nil

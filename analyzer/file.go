@@ -45,6 +45,10 @@ type File struct {
 	Nested   bool   // it belongs to a nested skill
 	Hidden   bool   // it was decoded from text that no reader could read
 
+	// Declared says that a plugin has the agent load or run it: a file of hooks or
+	// servers, a command, or the script of a hook.
+	Declared bool
+
 	data    string      // the bytes as they were read
 	plain   bool        // they are UTF-8 without a NUL, so no archive lies among them
 	runAs   languageSet // how SKILL.md runs it

@@ -1,5 +1,7 @@
 package analyzer
 
+import "io/fs"
+
 // A Kind tells security rules from the rest.
 type Kind uint8
 
@@ -52,6 +54,10 @@ type Rule struct {
 
 	// CheckSkill sees the whole skill on every analysis. Pass.File is SKILL.md.
 	CheckSkill func(*Pass)
+
+	// CheckPlugin sees a plugin or a marketplace, whose folder is dir in tree.
+	// Pass.Skill holds its own files, and not those of the skills inside.
+	CheckPlugin func(p *Pass, tree fs.FS, dir string)
 }
 
 // A Signal is a sign of good or poor craft that moves the quality score.

@@ -17,6 +17,16 @@ type Skill struct {
 	Hermes  bool     // it is written in the Hermes dialect
 	Targets []string // agents that must load it
 
+	// Plugin says that these are the files of a plugin, whose Entry is its manifest.
+	// Marketplace says that it only lists others.
+	Plugin, Marketplace bool
+
+	// Outside lists the files beyond the folder that were read or looked for, by
+	// their paths in Options.Around.
+	Outside []string
+
+	outside    []*File           // those that were read, sorted by path
+	members    map[string]member // of a plugin, by folder
 	listed     *listing
 	references lazy[[]Reference]
 }

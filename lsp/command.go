@@ -90,6 +90,9 @@ func (s *server) showGrade(skill snapshot) error {
 	const shown = 3
 	grade, best := skill.Grade, skill.Improvements()
 	message := fmt.Sprintf("%s, %s: %s.", headline(grade), standing(grade), scores(grade))
+	if skill.Skill.Plugin {
+		message, best = fmt.Sprintf("The plugin is %s: safety %d.", standing(grade), grade.Safety), nil
+	}
 	for _, improvement := range best[:min(len(best), shown)] {
 		message += " " + gain(improvement) + "."
 	}

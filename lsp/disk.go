@@ -57,6 +57,9 @@ func (s *server) changedOnDisk(path string) {
 			s.index.stale[dir] = true
 		}
 	}
+	if name := filepath.Base(path); name == "plugin.json" || name == "marketplace.json" {
+		s.index.rescan = true
+	}
 	if isEntry(path) && s.skills[filepath.Dir(path)] == nil && s.documents[path] == nil {
 		s.index.rescan = true
 	}

@@ -146,7 +146,7 @@ func (s *server) setIndexed(dir string, read digest) {
 		return
 	}
 	sk := s.skillAt(dir)
-	if s.setDigest(sk, read); !sk.known() {
+	if s.setDigest(sk, read); !sk.known() && read.verdict == "" {
 		s.forget(sk)
 	}
 }

@@ -20,13 +20,14 @@ var ErrNoShutdown = errors.New("the client left without a shutdown request")
 // A Host finds and analyses skills. Its paths are absolute, and its methods
 // are called from several goroutines.
 type Host interface {
-	// Locate returns the folder of the innermost skill that holds a file.
+	// Locate returns the folder of the innermost skill that holds a file, or else
+	// that of its plugin.
 	Locate(editor Editor, file string) (dir string, ok bool)
 
-	// Discover returns the folders of the skills under root.
+	// Discover returns the folders of the skills and plugins under root.
 	Discover(ctx context.Context, editor Editor, root string) []string
 
-	// Analyze checks one skill.
+	// Analyze checks one skill or plugin.
 	Analyze(editor Editor, request Request) (*Analysis, error)
 
 	// CheckFile returns the findings of an open file that do not come from

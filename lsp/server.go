@@ -7,6 +7,7 @@ import (
 	"io"
 	"log"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
@@ -89,10 +90,10 @@ func (s *server) settle() {
 	if s.relocate {
 		s.locateDocuments()
 	}
-	for _, sk := range s.active {
-		for sk.relist || len(sk.changed) > 0 {
-			s.reanalyze(sk)
-		}
+	// A plugin's analysis can put a skill before it out of date.
+	isDue := func(sk *skill) bool { return sk.relist || len(sk.changed) > 0 }
+	for i := slices.IndexFunc(s.active, isDue); i >= 0; i = slices.IndexFunc(s.active, isDue) {
+		s.reanalyze(s.active[i])
 	}
 	s.checkDocuments()
 	s.publish()

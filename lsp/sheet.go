@@ -19,6 +19,9 @@ type sheet struct {
 func newSheets(dir string, result *analyzer.Result) map[string]*sheet {
 	sheets := map[string]*sheet{}
 	for _, finding := range result.Findings {
+		if finding.Nested && result.Skill.Plugin {
+			continue // its own skill or marketplace shows it
+		}
 		name := shownIn(dir, result.Skill, finding.Path)
 		if name != finding.Path {
 			finding.Message = analyzer.Visible(finding.Path) + ": " + finding.Message

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -39,6 +40,7 @@ type skill struct {
 // A digest is the little of an analysis that is kept for every skill.
 type digest struct {
 	summary  summary
+	verdict  analyzer.Verdict // set in place of summary and listing for a plugin
 	listing  rules.Listing
 	name     protocol.Range
 	modified time.Time         // of SKILL.md, when the index read it
@@ -123,10 +125,9 @@ func (s *server) reanalyze(sk *skill) {
 }
 
 func newDigest(dir string, result *analyzer.Result, shown bool) digest {
-	d := digest{
-		summary: summarize(dir, result),
-		listing: rules.NewListing(filepath.ToSlash(dir), result),
-		name:    nameRange(result.Skill.Entry),
+	d := digest{verdict: result.Grade.Verdict}
+	if !result.Skill.Plugin {
+		d = digest{summary: summarize(dir, result), listing: rules.NewListing(filepath.ToSlash(dir), result), name: nameRange(result.Skill.Entry)}
 	}
 	if shown {
 		d.problems = newSheets(dir, result)
@@ -141,6 +142,9 @@ func (s *server) setDigest(sk *skill, next digest) {
 		s.news.record(previous.summary, next.summary)
 		s.news.redraw = s.news.redraw || sk.open && previous.summary.URI != ""
 	}
+	if cmp.Or(previous.verdict, analyzer.OK) != cmp.Or(next.verdict, analyzer.OK) {
+		s.regrade(sk.dir)
+	}
 	if !reflect.DeepEqual(previous.listing, next.listing) {
 		s.index.compare = true
 		s.setClashes(sk, nil) // their places are those of another text
@@ -153,6 +157,19 @@ func (s *server) setDigest(sk *skill, next digest) {
 	for path := range next.problems {
 		if previous.problems[path] == nil {
 			s.touched[path] = true
+		}
+	}
+}
+
+// regrade has the skills of a plugin analysed again, since its verdict caps theirs.
+func (s *server) regrade(plugin string) {
+	for dir, sk := range s.skills {
+		if _, inside := within(plugin, dir); !inside || !sk.known() {
+			continue
+		} else if sk.open {
+			sk.relist = true
+		} else {
+			s.index.stale[dir] = true
 		}
 	}
 }

@@ -139,7 +139,7 @@ func (s *server) report(params *protocol.TextDocumentIdentifier) (*reportResult,
 		path = filepath.Join(path, entryName)
 	}
 	skill, ok := s.snapshotOf(path)
-	if !ok {
+	if !ok || skill.Skill.Plugin {
 		return nil, nil
 	}
 	result := &reportResult{Skill: summarize(skill.dir, skill.Result)}

@@ -85,7 +85,7 @@ func (s *server) viewIn(skill snapshot, name string) *view {
 
 func (sn snapshot) pathTo(name string) string { return filepath.Join(sn.dir, filepath.FromSlash(name)) }
 
-func (v *view) isEntry() bool { return v.file == v.Skill.Entry }
+func (v *view) isEntry() bool { return v.file == v.Skill.Entry && !v.Skill.Plugin }
 
 // losses returns the signals that cost points at some place in this file.
 // They are no findings, so no diagnostic shows where they are.

@@ -19,7 +19,7 @@ func reportedInFull(t *testing.T, rule *analyzer.Rule, example string) bool {
 
 func TestExamples(t *testing.T) {
 	for _, rule := range rules.Suite().Rules {
-		if rule.CheckFile == nil && rule.CheckSkill == nil {
+		if rule.CheckFile == nil && rule.CheckSkill == nil && rule.CheckPlugin == nil && rule.ID != "reference-unseen" {
 			continue // Compare or a Policy reports it, and is tested with its examples
 		}
 		t.Run(rule.ID, func(t *testing.T) {

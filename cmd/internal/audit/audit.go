@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -37,7 +38,8 @@ type Audit struct {
 	// Reused counts the skills that were not analysed again.
 	Reused atomic.Int64
 
-	open chan struct{}
+	open    chan struct{}
+	plugins *plugins // those on disk
 }
 
 // An outcome is what one unit or skill gave.
@@ -56,7 +58,12 @@ func (a *Audit) Run(ctx context.Context, emit func(*report.Skill) error) error {
 	for i := range indexes {
 		indexes[i] = i
 	}
-	a.open = make(chan struct{}, maxOpenSources)
+	a.open, a.plugins = make(chan struct{}, maxOpenSources), newPlugins(a)
+	for _, u := range units {
+		if u.source.Kind == source.Folder {
+			a.plugins.add(a.localJob(u))
+		}
+	}
 
 	// The skills of a.zip sort after a.zip-2, so each waits until its turn.
 	var waiting []*report.Skill
@@ -84,12 +91,20 @@ func (a *Audit) unit(ctx context.Context, u unit) outcome {
 	if u.source.Kind != source.Folder {
 		return a.packed(ctx, u.source)
 	}
-	options := a.Plan.workspace.Options(u.local)
-	return a.skill(job{
+	return a.plugins.audit(a.localJob(u))
+}
+
+func (a *Audit) localJob(u unit) job {
+	return job{
 		path: u.path, source: u.source.Name, above: u.above,
-		hash:    func() string { return hashFolder(u.local, options.Folder) },
-		analyze: func() (*analyzer.Result, error) { return workspace.Analyze(u.local, options, nil) },
-	})
+		dir: filepath.ToSlash(u.local.Dir), plugin: filepath.ToSlash(u.local.PluginDir()), isPlugin: u.local.Plugin,
+		hash: func() string { return hashFolder(u.local, filepath.Base(u.local.Dir)) },
+		analyze: func(verdict analyzer.Verdict) (*analyzer.Result, error) {
+			options := a.Plan.workspace.Options(u.local)
+			options.PluginVerdict = verdict
+			return workspace.Analyze(u.local, options, nil)
+		},
+	}
 }
 
 func hashFolder(skill workspace.Skill, name string) string {
@@ -113,7 +128,7 @@ func (a *Audit) packed(ctx context.Context, s *source.Source) (all outcome) {
 	tree, err := s.Read(reading)
 	var skills []source.Skill
 	if err == nil {
-		if skills = tree.Skills(); len(skills) == 0 {
+		if skills = tree.Units(); len(skills) == 0 {
 			err = fmt.Errorf("%w in %s: a skill is a folder with a SKILL.md", workspace.ErrNoSkill, s.Path())
 		}
 	}
@@ -124,36 +139,42 @@ func (a *Audit) packed(ctx context.Context, s *source.Source) (all outcome) {
 	a.Meter.Grow(len(skills) - 1)
 
 	above := newSurroundings(".", tree.Holds)
-	jobs := make([]job, len(skills))
+	jobs, plugins := make([]job, len(skills)), newPlugins(a)
 	for i, skill := range skills {
 		jobs[i] = job{
 			path: strings.TrimSuffix(s.Name+"/"+skill.Path, "/."), source: s.Name, commit: tree.Commit, above: above.of(skill.Path),
-			hash:    func() string { return history.Hash(skill.FS, skill.Folder) },
-			analyze: func() (*analyzer.Result, error) { return analyzeInMemory(skill.FS, skill.Folder) },
+			dir: skill.Path, plugin: skill.InPlugin, isPlugin: skill.Plugin,
+			hash: func() string { return history.Hash(skill.FS, skill.Folder) },
+			analyze: func(verdict analyzer.Verdict) (*analyzer.Result, error) {
+				return analyzer.Analyze(skill.FS, analyzer.Options{
+					Suite: rules.Suite(), Folder: skill.Folder, Policy: analyzer.Policy{Untrusted: true},
+					Plugin: skill.Plugin, PluginVerdict: verdict, Around: tree.FS(), At: skill.Path,
+				})
+			},
 		}
+		plugins.add(jobs[i])
 	}
 	// It fails only when ctx ends, which Run reports.
-	_ = parallel.Map(ctx, jobs, a.skill, func(o outcome) error {
+	_ = parallel.Map(ctx, jobs, plugins.audit, func(o outcome) error {
 		all.skills, all.failures = append(all.skills, o.skills...), append(all.failures, o.failures...)
 		return nil
 	})
 	return all
 }
 
-func analyzeInMemory(fsys fs.FS, folder string) (*analyzer.Result, error) {
-	return analyzer.Analyze(fsys, analyzer.Options{Suite: rules.Suite(), Folder: folder, Policy: analyzer.Policy{Untrusted: true}})
-}
-
-// A job is one skill to audit, wherever it lies.
+// A job is one skill or plugin to audit, wherever it lies.
 type job struct {
 	path, source, commit string
 	above                []report.Disregarded
 	hash                 func() string
-	analyze              func() (*analyzer.Result, error)
+	analyze              func(plugin analyzer.Verdict) (*analyzer.Result, error)
+
+	dir, plugin string // its folder and that of its plugin, if any
+	isPlugin    bool
+	holder      *report.Holder
 }
 
 func (a *Audit) skill(j job) outcome {
-	defer a.Meter.Step()
 	s, err := a.report(j)
 	if err != nil {
 		if cause, ok := errors.AsType[*fs.PathError](err); ok {
@@ -163,29 +184,42 @@ func (a *Audit) skill(j job) outcome {
 	}
 	s.Source, s.Commit = rules.Suite().Display(j.source), j.commit
 	s.Disregarded = append(s.Disregarded, j.above...)
+	s.Plugin = j.holder
 	s.Popularity = a.Popularity.Of(s)
 	return outcome{skills: []*report.Skill{s}}
 }
 
 func (a *Audit) report(j job) (*report.Skill, error) {
 	suite, detail, hash := rules.Suite(), a.Detail, ""
-	if a.History != nil {
+	var verdict analyzer.Verdict
+	if j.holder != nil && j.holder.Verdict != analyzer.OK {
+		verdict = j.holder.Verdict
+	}
+	isKept := a.History != nil && !j.isPlugin
+	if isKept {
 		// A later audit may ask the stored report for any format.
 		detail, hash = report.Excerpts|report.Fingerprints, j.hash()
+		if hash != "" {
+			hash += string(verdict)
+		}
 	}
-	if a.Reuse {
+	if isKept && a.Reuse {
 		if s := a.History.Reuse(suite.Display(j.path), hash); s != nil {
 			a.Reused.Add(1)
 			return s, nil
 		}
 	}
-	result, err := j.analyze()
+	result, err := j.analyze(verdict)
 	if err != nil {
 		return nil, err
 	}
 	s := report.NewSkill(j.path, suite, result, detail)
 	s.Audited = report.Audited{Source: suite.Display(j.source), Commit: j.commit, Disregarded: disregardedIn(suite, result.Skill)}
-	if a.History != nil {
+	if len(result.Skill.Outside) > 0 || slices.ContainsFunc(s.Findings, func(f report.Finding) bool { return f.Rule == "reference-unseen" }) {
+		hash = "" // it does not cover the files outside
+	}
+	if isKept {
+		s.Plugin = j.holder
 		a.History.Record(s, hash)
 	}
 	return s, nil

@@ -5,6 +5,7 @@ package audit
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -80,16 +81,16 @@ func (p *Plan) addFolder(s source.Source, mayBeEmpty bool) {
 			p.Failures = append(p.Failures, Failure{s.Name, explainEmpty(s.Name, err)})
 		}
 	}
-	if !mayBeEmpty || len(found.Skills) > 0 {
+	if !mayBeEmpty || len(found.Skills)+len(found.Plugins) > 0 {
 		p.sources = append(p.sources, s.Name)
 	}
 	above := newSurroundings(s.Name, func(name string) bool {
 		_, err := os.Lstat(filepath.FromSlash(name))
 		return err == nil
 	})
-	for _, skill := range found.Skills {
-		if !p.seen[skill.Dir] {
-			p.seen[skill.Dir] = true
+	for _, skill := range slices.Concat(found.Plugins, found.Skills) {
+		if key := fmt.Sprint(skill.Dir, skill.Plugin); !p.seen[key] {
+			p.seen[key] = true
 			p.units = append(p.units, unit{path: skill.Path, source: &s, local: skill, above: above.of(skill.Path)})
 		}
 	}
@@ -103,7 +104,7 @@ func explainEmpty(name string, err error) error {
 	return err
 }
 
-// Len returns how many skills on disk and other sources there are.
+// Len returns how many skills and plugins on disk and other sources there are.
 func (p *Plan) Len() int { return len(p.units) }
 
 // Inputs returns the files and folders of this machine that will be read.

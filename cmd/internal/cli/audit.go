@@ -67,6 +67,8 @@ type auditRun struct {
 	out     *outputs
 	site    *site.Site
 	ranking []report.Standing
+	started bool
+	idle    *report.Skill // a sound marketplace, shown only if there is nothing else
 }
 
 func (o *auditOptions) execute(command *cobra.Command, args []string) (err error) {
@@ -200,13 +202,25 @@ func (r *auditRun) streamsToTerminal() bool {
 }
 
 func (r *auditRun) add(skill *report.Skill) error {
-	if len(r.ranking) == 0 { // an audit that finds no skill writes no report
+	if skill.IsIdle() && skill != r.idle {
+		r.idle = skill
+		return nil
+	}
+	if !r.started { // an audit that finds no skill writes no report
+		r.started = true
 		options := report.Options{Gate: r.gate, Total: r.Plan.Len()}
 		if err := r.out.start(r.command.OutOrStdout(), options); err != nil {
 			return err
 		}
 	}
-	r.gate.Judge(skill)
+	if r.gate.Judge(skill); skill.Kind != "" {
+		if r.site != nil {
+			if err := r.site.AddPlugin(skill); err != nil {
+				return err
+			}
+		}
+		return r.out.add(skill)
+	}
 	r.ranking = append(r.ranking, skill.Standing())
 	if r.site != nil {
 		if err := r.site.Add(skill); err != nil {
@@ -217,6 +231,11 @@ func (r *auditRun) add(skill *report.Skill) error {
 }
 
 func (r *auditRun) finish() error {
+	if !r.started && r.idle != nil {
+		if err := r.add(r.idle); err != nil {
+			return err
+		}
+	}
 	sources := r.Plan.Outcomes()
 	if r.History != nil {
 		for name, failure := range sources {
@@ -231,7 +250,7 @@ func (r *auditRun) finish() error {
 			return err
 		}
 	}
-	if len(r.ranking) == 0 {
+	if !r.started {
 		return nil
 	}
 	for _, failure := range r.Plan.Failures {

@@ -125,7 +125,7 @@ func (f *checkFlags) prepare(command *cobra.Command, paths []string) (c *checkRu
 		return nil, err
 	}
 	var inputs []string
-	for _, skill := range c.found.Skills {
+	for _, skill := range slices.Concat(c.found.Skills, c.found.Plugins) {
 		inputs = append(inputs, skill.Extent())
 	}
 	return c, c.out.spare(inputs, f.writeBaseline, c.workspace.BaselinePath(), c.workspace.ConfigPath())

@@ -29,7 +29,9 @@ type checkRun struct {
 	earlier        *workspace.Revision // with --since
 
 	found   workspace.Found
-	skills  []workspace.Skill // those of found that are checked
+	skills  []workspace.Skill         // those of found that are checked
+	plugins []workspace.Skill         // likewise
+	holders map[string]*report.Holder // by the folders of the plugins
 	clashes map[string][]analyzer.Finding
 }
 
@@ -38,20 +40,23 @@ func (c *checkRun) find(paths []string) (err error) {
 	if c.allowEmpty {
 		c.found.Errors = slices.DeleteFunc(c.found.Errors, func(err error) bool { return errors.Is(err, workspace.ErrNoSkill) })
 	}
-	if n := len(c.found.Errors); n > 0 && len(c.found.Skills) == 0 {
+	if n := len(c.found.Errors); n > 0 && len(c.found.Skills)+len(c.found.Plugins) == 0 {
 		for _, err := range c.found.Errors[:n-1] {
 			c.fail(err)
 		}
 		return c.found.Errors[n-1]
 	}
-	c.skills = c.found.Skills
-	if c.since == "" || len(c.skills) == 0 {
+	c.skills, c.plugins = c.found.Skills, c.found.Plugins
+	if c.since == "" || len(c.skills)+len(c.plugins) == 0 {
 		return nil
 	}
-	if c.earlier, err = workspace.Since(c.since, c.skills); err != nil {
+	if c.earlier, err = workspace.Since(c.since, slices.Concat(c.skills, c.plugins)); err != nil {
 		return err
 	}
-	c.skills = slices.DeleteFunc(slices.Clone(c.skills), func(s workspace.Skill) bool { return !c.earlier.Changed(s) })
+	c.skills = slices.DeleteFunc(slices.Clone(c.skills), func(s workspace.Skill) bool { return !c.earlier.Touches(s) })
+	c.plugins = slices.DeleteFunc(slices.Clone(c.plugins), func(s workspace.Skill) bool {
+		return !c.earlier.Touches(s) && !slices.ContainsFunc(c.skills, func(skill workspace.Skill) bool { return skill.PluginDir() == s.Dir })
+	})
 	c.out.summary.Unchanged = len(c.found.Skills) - len(c.skills)
 	for _, dir := range c.earlier.Deleted(c.found) {
 		c.out.summary.Deleted = append(c.out.summary.Deleted, rules.Suite().Display(fromHere(dir)))
@@ -61,10 +66,10 @@ func (c *checkRun) find(paths []string) (err error) {
 
 func (c *checkRun) run(ctx context.Context) (err error) {
 	defer c.out.discard()
-	if err := c.out.start(c.stdout, report.Options{Gate: c.gate, Total: len(c.skills)}); err != nil {
+	if err := c.out.start(c.stdout, report.Options{Gate: c.gate, Total: max(len(c.skills), len(c.plugins))}); err != nil {
 		return err
 	}
-	if len(c.skills) > 1 {
+	if len(c.skills)+len(c.plugins) > 1 {
 		parallel.SpareCollector()
 	}
 	if c.fix || c.diff {
@@ -73,6 +78,10 @@ func (c *checkRun) run(ctx context.Context) (err error) {
 		}
 	}
 	if c.clashes, err = workspace.Clashes(ctx, c.found.Skills); err != nil {
+		return err
+	}
+	c.holders = map[string]*report.Holder{}
+	if err := parallel.Map(ctx, c.plugins, c.check, c.emit); err != nil {
 		return err
 	}
 	if err := parallel.Map(ctx, c.skills, c.check, c.emit); err != nil {
@@ -100,7 +109,7 @@ func (c *checkRun) fixAll(ctx context.Context) error {
 	if c.out.usesStdout() {
 		diffs = c.stderr
 	}
-	err := parallel.Map(ctx, c.skills, func(skill workspace.Skill) outcome {
+	err := parallel.Map(ctx, slices.Concat(c.plugins, c.skills), func(skill workspace.Skill) outcome {
 		plan, err := fix.Work(skill, c.workspace.Options(skill), c.unsafeFixes)
 		if err == nil && c.diff {
 			return outcome{plan.Fixed, plan.Diff(rules.Suite()), nil}
@@ -140,16 +149,22 @@ type checked struct {
 
 func (c *checkRun) check(skill workspace.Skill) checked {
 	options := c.workspace.Options(skill)
-	options.Policy.Outside = c.clashes[skill.Dir]
+	var holder *report.Holder
+	if !skill.Plugin {
+		if options.Policy.Outside, holder = c.clashes[skill.Dir], c.holders[skill.PluginDir()]; holder != nil {
+			options.PluginVerdict = holder.Verdict
+		}
+	}
 	result, err := workspace.Analyze(skill, options, nil)
 	if err != nil {
 		return checked{skill: skill, err: err}
 	}
 	done := checked{skill: skill, report: report.NewSkill(skill.Path, options.Suite, result, c.out.detail)}
+	done.report.Plugin = holder
 	var known []int
 	known, done.resolved = c.workspace.Known(skill, result)
 	if c.earlier != nil {
-		before, err := c.earlier.Analyze(skill, options)
+		before, err := c.earlier.Analyze(skill, options, result.Skill.Outside)
 		if done.err = err; before != nil {
 			known = append(known, workspace.KnownBefore(before, result, options.Policy.Outside)...)
 		}
@@ -157,7 +172,7 @@ func (c *checkRun) check(skill workspace.Skill) checked {
 	}
 	for i, f := range result.Findings {
 		shown := &done.report.Findings[i]
-		shown.Nested = f.Nested && c.isChecked(c.found.Owner(skill, f.Path), skill)
+		shown.Nested = f.Nested && (skill.Plugin || c.isChecked(c.found.Owner(skill, f.Path), skill))
 		shown.Baselined = c.recorder != nil && !f.Suppressed
 	}
 	for _, i := range known {
@@ -177,6 +192,9 @@ func (c *checkRun) isChecked(nested, parent workspace.Skill) bool {
 }
 
 func (c *checkRun) emit(done checked) error {
+	if done.skill.Plugin {
+		c.holders[done.skill.Dir] = report.HolderOf(rules.Suite().Display(done.skill.Path), done.report)
+	}
 	if done.err != nil {
 		c.fail(fmt.Errorf("cannot scan %s: %w", done.skill.Path, done.err))
 		return nil
@@ -185,8 +203,11 @@ func (c *checkRun) emit(done checked) error {
 		c.recorder.Record(done.skill, done.entries)
 	}
 	c.out.summary.Resolved += done.resolved
+	if done.report.IsIdle() && len(c.skills)+len(c.plugins) > 1 {
+		return nil
+	}
 	err := c.out.add(done.report)
-	if err == nil && c.out.isUnread() && c.out.summary.Failed > 0 && c.recorder == nil {
+	if err == nil && c.out.isUnread() && !c.out.summary.Passed && c.recorder == nil {
 		return errGateFailed // nothing that follows could be seen or change the outcome
 	}
 	return err
@@ -221,7 +242,7 @@ func (c *checkRun) finish() error {
 	case summary.Passed:
 		return nil
 	case len(c.out.destinations) == 0:
-		fmt.Fprintf(c.stderr, "As they stand, %d of %s fail the gate.\n", summary.Failed, report.Count(summary.Skills, "skill"))
+		fmt.Fprintf(c.stderr, "As they stand, %s fail the gate.\n", summary.Failures())
 	}
 	return errGateFailed
 }

@@ -72,7 +72,11 @@ func traceRule(id, path string) (*report.Trace, error) {
 	if err != nil {
 		return nil, err
 	}
-	skill, err := onlySkill(space.Find(path), path)
+	found := space.Find(path)
+	if len(found.Skills) == 0 {
+		found.Skills = found.Plugins
+	}
+	skill, err := onlySkill(found, path)
 	if err != nil {
 		return nil, err
 	}

@@ -117,6 +117,8 @@ func onlySkill(found workspace.Found, path string) (workspace.Skill, error) {
 	switch {
 	case len(found.Skills) == 0 && len(found.Errors) > 0:
 		return workspace.Skill{}, found.Errors[0]
+	case len(found.Skills)+len(found.Ignored) == 0:
+		return workspace.Skill{}, fmt.Errorf("%s belongs to a plugin, and to none of its skills", path)
 	case len(found.Skills) == 0:
 		return workspace.Skill{}, fmt.Errorf("%s holds only skills that are ignored", path)
 	}

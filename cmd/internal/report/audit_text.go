@@ -24,6 +24,7 @@ type auditRenderer struct {
 	*textRenderer
 	first       *Skill
 	rows        []rankedRow
+	plugins     []*Skill
 	blocked     []*Skill
 	disregarded []string
 }
@@ -34,6 +35,10 @@ type rankedRow struct {
 }
 
 func (t *auditRenderer) skill(s *Skill) {
+	if s.Kind != "" {
+		t.plugins = append(t.plugins, s)
+		return
+	}
 	row := rankedRow{Standing: s.Standing(), grade: s.Grade, verdict: s.standing()}
 	if f := s.Worst(); f != nil {
 		row.worst = f.Severity.String() + " " + f.Rule
@@ -69,6 +74,7 @@ func (t *auditRenderer) finish(sum *Summary) {
 	if len(t.rows) > 1 {
 		t.ranking()
 		t.blockedSkills()
+		t.pluginVerdicts()
 		slices.Sort(t.disregarded)
 		t.disregard(slices.Compact(t.disregarded))
 		t.gap()
@@ -77,14 +83,20 @@ func (t *auditRenderer) finish(sum *Summary) {
 		if !t.Verbose {
 			t.line("%s", t.Dim("For the reasons, audit one skill, or add --verbose or --html DIR."))
 		}
-	} else if t.first != nil && !t.Verbose {
-		t.verdict(t.first)
+	} else {
+		if t.first != nil && !t.Verbose {
+			t.verdict(t.first)
+		}
+		t.pluginVerdicts()
 	}
-	if len(t.rows) == 1 && sum.Failed > 0 {
+	if len(t.rows) == 1 && sum.Failed > 0 && sum.FailedPlugins == 0 {
 		t.gap()
 		t.line("%s %s", t.Grade("F", "Failed:"), strings.Join(t.first.Failures, "; "))
-	} else if sum.Failed > 0 {
-		t.line("%s %d of %s", t.Grade("F", "Failed:"), sum.Failed, Count(sum.Skills, "skill"))
+	} else if sum.Failures() != "" {
+		if len(t.rows) <= 1 {
+			t.gap()
+		}
+		t.line("%s %s", t.Grade("F", "Failed:"), sum.Failures())
 	}
 	if len(sum.Errors) > 0 {
 		t.line("%s %s", t.Grade("F", "Could not read:"), Count(len(sum.Errors), "source"))
@@ -99,14 +111,13 @@ func (t *auditRenderer) verdict(s *Skill) {
 		t.line("  %s", t.Dim("at commit "+s.Commit))
 	}
 	headline, reason := s.Advice()
-	colour := map[analyzer.Verdict]string{analyzer.OK: "A", analyzer.NotRecommended: "C", analyzer.Blocked: "F"}[s.Verdict]
 	t.gap()
-	t.line("%s %s", t.Grade(colour, headline), reason)
+	t.line("%s %s", t.Grade(verdictColours[s.Verdict], headline), reason)
 	if s.Cap != "" && s.Verdict != analyzer.Blocked {
 		t.line("The grade is capped at %s: %s", s.Grade, s.Cap)
 	}
 	t.risks(s)
-	t.section("What it can do")
+	t.section(s.abilitiesTitle())
 	phrases := Abilities(s.Capabilities, t.limit(2*itemsShown), plain)
 	if len(phrases) == 0 {
 		t.line("  No command, network call or use of outside files was seen.")
@@ -114,8 +125,10 @@ func (t *auditRenderer) verdict(s *Skill) {
 	for _, phrase := range phrases {
 		t.line("  It %s", phrase)
 	}
-	t.section("Where it runs")
-	t.agents(s.RunsIn)
+	if s.Kind == "" {
+		t.section("Where it runs")
+		t.agents(s.RunsIn)
+	}
 	if shown, folded := t.fold(s); len(shown) > 0 || folded != "" {
 		t.section("Findings")
 		for i, f := range shown {
@@ -133,6 +146,23 @@ func (t *auditRenderer) verdict(s *Skill) {
 		t.omissions("Skipped", s.Skipped)
 	}
 	t.disregard(convert(s.Disregarded, Disregarded.String))
+}
+
+// pluginVerdicts tells of a lone plugin in full, and of many those that are not ok.
+func (t *auditRenderer) pluginVerdicts() {
+	if len(t.plugins) == 1 || t.Verbose {
+		for _, p := range t.plugins {
+			t.verdict(p)
+		}
+		return
+	}
+	others := slices.DeleteFunc(slices.Clone(t.plugins), func(p *Skill) bool { return p.Verdict == analyzer.OK })
+	if len(t.plugins) > 0 {
+		t.section(fmt.Sprintf("%s: %d ok", Count(len(t.plugins), "plugin"), len(t.plugins)-len(others)))
+	}
+	for _, p := range others {
+		t.line("  %s: %s: %s", p.title(), t.Grade(verdictColours[p.Verdict], p.standing()), HolderOf(p.Path, p).Reason)
+	}
 }
 
 func (t *auditRenderer) section(title string) {
@@ -196,7 +226,9 @@ func (t *auditRenderer) blockedSkills() {
 		t.section("Blocked: do not install")
 	}
 	for _, s := range t.blocked {
-		if f := s.Worst(); f != nil {
+		if f := s.Worst(); s.Plugin != nil && (f == nil || f.Severity < Critical) {
+			t.line("  %s: %s", s.Path, s.Plugin)
+		} else if f != nil {
 			t.line("  %s: %s: %s", located(s, f.Path, f.Range), t.Bold(f.Rule), f.Message)
 		}
 	}

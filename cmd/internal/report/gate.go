@@ -29,7 +29,7 @@ func (g Gate) Judge(s *Skill) {
 	if slices.Contains(s.Marks, analyzer.Incomplete) {
 		s.Failures = append(s.Failures, "the scan is incomplete")
 	}
-	if g.MinGrade != "" && s.Grade > g.MinGrade {
+	if g.MinGrade != "" && s.Kind == "" && s.Grade > g.MinGrade {
 		s.Failures = append(s.Failures, fmt.Sprintf("grade %s is below %s", s.Grade, g.MinGrade))
 	}
 }

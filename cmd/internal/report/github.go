@@ -45,6 +45,9 @@ func (r *githubRenderer) skill(s *Skill) {
 	}
 	top := Range{Position{1, 1}, Position{1, 1}}
 	title := fmt.Sprintf("Grade %s (%s)", s.Grade, s.standing())
+	if s.Kind != "" {
+		title = fmt.Sprintf("The %s is %s", s.Kind, s.standing())
+	}
 	if len(s.Failures) > 0 && !explained {
 		r.annotate("error", r.locate(s, s.Entry), top, title, strings.Join(s.Failures, "; "))
 	}

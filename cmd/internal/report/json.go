@@ -34,16 +34,30 @@ func (l *jsonList) add(item any) {
 	fmt.Fprintf(l.out, "\n%s", compact(item))
 }
 
-type jsonRenderer struct{ jsonList }
+type jsonRenderer struct {
+	jsonList
+	plugins []Plugin
+}
 
 func newJSON(out *bufio.Writer, o Options) renderer {
 	fmt.Fprintf(out, `{"schema":%d,"tool":%s,"skills":[`, Schema, compact(o.Tool))
-	return &jsonRenderer{jsonList{out: out}}
+	return &jsonRenderer{jsonList: jsonList{out: out}}
 }
 
-func (r *jsonRenderer) skill(s *Skill) { r.add(s) }
+func (r *jsonRenderer) skill(s *Skill) {
+	if s.Kind != "" {
+		r.plugins = append(r.plugins, s.asPlugin())
+	} else {
+		r.add(s)
+	}
+}
 
 func (r *jsonRenderer) finish(summary *Summary) {
+	fmt.Fprint(r.out, "\n],\"plugins\":[")
+	r.count = 0
+	for _, p := range r.plugins {
+		r.add(p)
+	}
 	fmt.Fprintf(r.out, "\n],\"summary\":%s}\n", compact(summary))
 }
 
@@ -53,6 +67,9 @@ type jsonLines struct{ out *bufio.Writer }
 func newJSONLines(out *bufio.Writer, _ Options) renderer { return jsonLines{out} }
 
 func (r jsonLines) skill(s *Skill) {
+	if s.Kind != "" {
+		return
+	}
 	fmt.Fprintf(r.out, "%s\n", compact(struct {
 		Schema int `json:"schema"`
 		*Skill

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -46,7 +47,8 @@ func (r *markdownRenderer) skill(s *Skill) {
 	if entry.section == "" && group == &r.passed && r.Total > failuresShown && !r.Verbose {
 		return
 	}
-	entry.row = fmt.Sprintf("| %s | **%s** (%d) | %s | %s |\n", markdownCode(s.Path), s.Grade, s.Overall, s.standing(), outcome)
+	grade := cmp.Or(string(s.Kind), fmt.Sprintf("**%s** (%d)", s.Grade, s.Overall))
+	entry.row = fmt.Sprintf("| %s | %s | %s | %s |\n", markdownCode(s.Path), grade, s.standing(), outcome)
 	group.entries = append(group.entries, entry)
 	group.size += entry.size()
 }
@@ -125,8 +127,8 @@ func (r *markdownRenderer) finish(sum *Summary) {
 	if listed > 0 {
 		fmt.Fprint(r.out, "\n| Skill | Grade | Verdict | Gate |\n|---|---|---|---|\n"+Inert(rows.String()+sections.String()))
 	}
-	if listed < sum.Skills {
-		fmt.Fprintf(r.out, "\nNot listed: %s with nothing to show, or for lack of room.\n", Count(sum.Skills-listed, "skill"))
+	if listed < sum.Skills+sum.Plugins {
+		fmt.Fprintf(r.out, "\nNot listed: %s with nothing to show, or for lack of room.\n", Count(sum.Skills+sum.Plugins-listed, "skill"))
 	}
 }
 

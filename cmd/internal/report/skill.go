@@ -50,6 +50,11 @@ type Skill struct {
 	Run          *Run          `json:"run,omitempty"`
 	Change       *Change       `json:"change,omitempty"`
 
+	Plugin *Holder `json:"plugin,omitempty"` // the plugin that it is installed with
+
+	// Kind is empty for a skill. A plugin's report has no letter, and JSON shows it as a Plugin.
+	Kind Kind `json:"-"`
+
 	Audited
 
 	// Failures says why the skill fails the gate; Gate.Judge sets it.
@@ -117,6 +122,8 @@ type Change struct {
 	Grade           string       `json:"previousGrade,omitempty"`
 	Overall         int          `json:"previousOverall"`
 	NewCapabilities []Capability `json:"newCapabilities"`
+
+	verdict analyzer.Verdict
 }
 
 // Detail selects the parts of a report that only some formats show.
@@ -151,6 +158,9 @@ func NewSkill(dir string, suite *analyzer.Suite, r *analyzer.Result, detail Deta
 		AtStake:      convert(r.AtStake(), func(s analyzer.Stake) Stake { return Stake(s) }),
 		Improvements: convert(r.Improvements(), func(i analyzer.Improvement) Improvement { return Improvement(i) }),
 	}
+	if r.Skill.Plugin {
+		s.Kind, s.Improvements = kindOf(r.Skill), nil
+	}
 	if r.Run != nil {
 		s.Run = &Run{r.Run.Status, r.Run.PassRate, r.Run.Stale}
 	}
@@ -163,7 +173,7 @@ func (s *Skill) Compare(earlier *analyzer.Result) {
 	s.Change = &Change{Added: earlier == nil, NewCapabilities: []Capability{}}
 	had := map[Capability]bool{}
 	if earlier != nil {
-		s.Change.Grade, s.Change.Overall = earlier.Grade.Letter, earlier.Grade.Overall
+		s.Change.Grade, s.Change.Overall, s.Change.verdict = earlier.Grade.Letter, earlier.Grade.Overall, earlier.Grade.Verdict
 		for _, c := range earlier.Capabilities {
 			had[Capability{Kind: c.Kind, Detail: c.Detail}] = true
 		}

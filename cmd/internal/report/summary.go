@@ -7,22 +7,24 @@ import (
 
 // A Summary sums up the skills of one report.
 type Summary struct {
-	Passed     bool           `json:"passed"`
-	Skills     int            `json:"skills"`
-	Failed     int            `json:"failed"`
-	Grades     map[string]int `json:"grades"`
-	Findings   map[string]int `json:"findings"` // those that count, by severity
-	Suppressed int            `json:"suppressed"`
-	Baselined  int            `json:"baselined"`
-	Fixable    int            `json:"fixable"` // by a safe fix
-	Fixed      int            `json:"fixed"`
-	Unchanged  int            `json:"unchanged,omitempty"` // skills that --since left out
-	Deleted    []string       `json:"deleted,omitempty"`   // skills that are gone since --since
-	Resolved   int            `json:"resolved,omitempty"`  // baseline entries that match nothing any more
-	Ignored    []Omission     `json:"ignored,omitempty"`
-	Ranking    []string       `json:"ranking,omitempty"` // audit's: the paths, best first
-	Notices    []Notice       `json:"notices,omitempty"`
-	Errors     []string       `json:"errors,omitempty"` // what could not be scanned; escaped by the caller
+	Passed        bool           `json:"passed"`
+	Skills        int            `json:"skills"`
+	Failed        int            `json:"failed"`
+	Plugins       int            `json:"plugins,omitempty"`
+	FailedPlugins int            `json:"failedPlugins,omitempty"`
+	Grades        map[string]int `json:"grades"`
+	Findings      map[string]int `json:"findings"` // those that count, by severity
+	Suppressed    int            `json:"suppressed"`
+	Baselined     int            `json:"baselined"`
+	Fixable       int            `json:"fixable"` // by a safe fix
+	Fixed         int            `json:"fixed"`
+	Unchanged     int            `json:"unchanged,omitempty"` // skills that --since left out
+	Deleted       []string       `json:"deleted,omitempty"`   // skills that are gone since --since
+	Resolved      int            `json:"resolved,omitempty"`  // baseline entries that match nothing any more
+	Ignored       []Omission     `json:"ignored,omitempty"`
+	Ranking       []string       `json:"ranking,omitempty"` // audit's: the paths, best first
+	Notices       []Notice       `json:"notices,omitempty"`
+	Errors        []string       `json:"errors,omitempty"` // what could not be scanned; escaped by the caller
 
 	overall int // the sum of the scores
 	worst   *Skill
@@ -42,17 +44,18 @@ func NewSummary() *Summary {
 	return &Summary{Passed: true, Grades: map[string]int{}, Findings: map[string]int{}}
 }
 
-// Add counts a skill that the gate has judged.
+// Add counts a skill or a plugin that the gate has judged.
 func (sum *Summary) Add(s *Skill) {
-	sum.Skills++
-	sum.Grades[s.Grade]++
-	sum.overall += s.Overall
-	if len(s.Failures) > 0 {
-		sum.Failed++
-		sum.Passed = false
-	}
-	if w := sum.worst; w == nil || s.Grade > w.Grade || s.Grade == w.Grade && s.Overall < w.Overall {
-		sum.worst = s
+	failed := min(len(s.Failures), 1)
+	sum.Passed = sum.Passed && failed == 0
+	if s.Kind != "" {
+		sum.Plugins, sum.FailedPlugins = sum.Plugins+1, sum.FailedPlugins+failed
+	} else {
+		sum.Skills, sum.Failed, sum.overall = sum.Skills+1, sum.Failed+failed, sum.overall+s.Overall
+		sum.Grades[s.Grade]++
+		if w := sum.worst; w == nil || s.Grade > w.Grade || s.Grade == w.Grade && s.Overall < w.Overall {
+			sum.worst = s
+		}
 	}
 	for i := range s.Findings {
 		switch f := &s.Findings[i]; {

@@ -73,6 +73,9 @@ func (t *textRenderer) skill(s *Skill) {
 	if long && s.Cap != "" {
 		t.line("  Capped: %s", s.Cap)
 	}
+	if s.Plugin != nil && s.Plugin.Verdict != analyzer.OK {
+		t.line("  %s", s.Plugin)
+	}
 	t.modelRun(s.Run)
 	t.findings(s, shown)
 	t.stakes(s.AtStake)
@@ -97,6 +100,10 @@ func (t *textRenderer) skill(s *Skill) {
 }
 
 func (t *textRenderer) heading(s *Skill) {
+	if s.Kind != "" {
+		t.line("%s: %s, %s %s", t.Bold(s.title()), s.Kind, t.Grade(verdictColours[s.Verdict], s.standing()), t.Dim(fmt.Sprintf("[safety %d]", s.Safety)))
+		return
+	}
 	scores := fmt.Sprintf("safety %d, quality %d", s.Safety, s.Quality)
 	if s.Bonus != 0 {
 		scores += fmt.Sprintf(", bonus %+d", s.Bonus)
@@ -104,11 +111,7 @@ func (t *textRenderer) heading(s *Skill) {
 	if s.Tests != 0 {
 		scores += fmt.Sprintf(", tests %d", s.Tests)
 	}
-	title := s.Path
-	if title == "." && s.Name != "" {
-		title += " (" + s.Name + ")"
-	}
-	t.line("%s: %s, %s %s", t.Bold(title), t.Grade(s.Grade, fmt.Sprintf("grade %s (%d)", s.Grade, s.Overall)), s.standing(), t.Dim("["+scores+"]"))
+	t.line("%s: %s, %s %s", t.Bold(s.title()), t.Grade(s.Grade, fmt.Sprintf("grade %s (%d)", s.Grade, s.Overall)), s.standing(), t.Dim("["+scores+"]"))
 }
 
 // fold picks the findings to show, worst first, and counts the rest in words.
@@ -256,7 +259,7 @@ func (t *textRenderer) finish(sum *Summary) {
 	if sum.Skills > 1 {
 		t.line("%s: %s", t.Bold(Count(sum.Skills, "skill")), sum.spread())
 	}
-	if sum.Skills > 0 {
+	if sum.Skills+sum.Plugins > 0 {
 		t.line("%s %s", t.Bold("Findings:"), sum.tally())
 	}
 	if sum.Unchanged > 0 {
@@ -285,13 +288,13 @@ func (t *textRenderer) outcome(sum *Summary) {
 		t.line("%s", t.Grade("A", "Passed."))
 		return
 	}
-	if sum.Failed > 0 {
-		t.line("%s %d of %s", t.Grade("F", "Failed:"), sum.Failed, Count(sum.Skills, "skill"))
+	if sum.Failures() != "" {
+		t.line("%s %s", t.Grade("F", "Failed:"), sum.Failures())
 	}
 	for _, failure := range t.failures {
 		t.line("  %s", failure)
 	}
-	if more := sum.Failed - len(t.failures); more > 0 {
+	if more := sum.Failed + sum.FailedPlugins - len(t.failures); more > 0 {
 		t.line("  and %d more", more)
 	}
 	if len(sum.Errors) > 0 {

@@ -92,7 +92,7 @@ func plain(text string) string { return text }
 // differs reports whether the skill's Change is worth a reviewer's look.
 func (s *Skill) differs() bool {
 	c := s.Change
-	return c.Added || c.Grade != s.Grade || c.Overall != s.Overall || len(c.NewCapabilities) > 0
+	return c.Added || s.Kind != "" && c.verdict != s.Verdict || c.Grade != s.Grade || c.Overall != s.Overall || len(c.NewCapabilities) > 0
 }
 
 func worstFirst(findings []*Finding) {
@@ -102,12 +102,12 @@ func worstFirst(findings []*Finding) {
 // outcome is the result of the gate in a few words.
 func (sum *Summary) outcome() string {
 	switch {
-	case sum.Failed > 0:
-		return fmt.Sprintf("%d of %s failed", sum.Failed, Count(sum.Skills, "skill"))
+	case sum.Failures() != "":
+		return sum.Failures() + " failed"
 	case len(sum.Errors) > 0:
 		return Count(len(sum.Errors), "path") + " could not be scanned"
 	}
-	return Count(sum.Skills, "skill") + " passed"
+	return sum.units() + " passed"
 }
 
 // changes says how the skill differs from its earlier revision.
@@ -116,7 +116,11 @@ func (s *Skill) changes(quote func(string) string) string {
 	var text string
 	switch {
 	case c.Added:
-		text = "new skill"
+		text = "new " + cmp.Or(string(s.Kind), "skill")
+	case s.Kind != "" && c.verdict == s.Verdict:
+		text = "verdict unchanged"
+	case s.Kind != "":
+		text = fmt.Sprintf("%s -> %s", c.verdict, s.Verdict)
 	case c.Grade == s.Grade && c.Overall == s.Overall:
 		text = "grade unchanged"
 	default:

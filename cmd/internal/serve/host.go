@@ -4,6 +4,7 @@ package serve
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,6 +25,7 @@ type Host struct {
 
 	mu       sync.Mutex
 	projects map[string]*project
+	verdicts sync.Map // of the plugins as they were last analysed, by Dir
 }
 
 // Locate implements lsp.Host.
@@ -47,7 +49,7 @@ func (h *Host) Discover(ctx context.Context, editor lsp.Editor, root string) []s
 	case <-ctx.Done():
 	}
 	var dirs []string
-	for _, skill := range found.Skills {
+	for _, skill := range slices.Concat(found.Plugins, found.Skills) {
 		if dir := filepath.FromSlash(skill.Path); rootOf(editor, dir) != "" {
 			dirs = append(dirs, dir)
 		}
@@ -62,18 +64,53 @@ func (h *Host) Analyze(editor lsp.Editor, request lsp.Request) (*lsp.Analysis, e
 	if !ok {
 		return nil, analyzer.ErrNoSkill
 	}
+	analysis, err := h.analyze(p, p.Surround(skill), editor, request)
+	if errors.Is(err, analyzer.ErrNoSkill) {
+		return h.analyze(p, p.PluginAt(request.Dir), editor, request)
+	}
+	return analysis, err
+}
+
+// pluginVerdict analyses a skill's plugin only if nothing has yet. The server has
+// it analysed again when one of its files changes.
+func (h *Host) pluginVerdict(p *project, skill workspace.Skill, editor lsp.Editor) analyzer.Verdict {
+	plugin, ok := p.PluginOf(skill)
+	if !ok {
+		return ""
+	}
+	if verdict, known := h.verdicts.Load(plugin.Dir); known {
+		return verdict.(analyzer.Verdict)
+	}
+	options := p.Options(plugin)
+	options.NoCapabilities = true
+	verdict := workspace.VerdictOf(workspace.Analyze(plugin, options, overlayOf(editor, plugin.Path)))
+	if plugin.Dir != skill.Dir { // else it changes with every edit of the skill
+		h.verdicts.Store(plugin.Dir, verdict)
+	}
+	return verdict
+}
+
+func overlayOf(editor lsp.Editor, dir string) workspace.Overlay {
 	overlay := workspace.Overlay{}
 	for path, text := range editor.Buffers {
-		if name, inside := below(request.Dir, path); inside {
-			overlay[name] = text
+		if name, err := filepath.Rel(dir, path); err == nil {
+			overlay[filepath.ToSlash(name)] = text
 		}
+	}
+	return overlay
+}
+
+func (h *Host) analyze(p *project, skill workspace.Skill, editor lsp.Editor, request lsp.Request) (*lsp.Analysis, error) {
+	overlay := overlayOf(editor, request.Dir)
+	if request.Previous != nil && request.Previous.Skill.Plugin != skill.Plugin {
+		request.Previous = nil
 	}
 	var untrusted bool
 	analyze := func(previous *analyzer.Result, changed []string) (*analyzer.Result, error) {
 		options := p.Options(skill)
 		untrusted = options.Policy.Untrusted
 		options.Previous, options.Changed, options.NoCapabilities = previous, changed, request.Brief
-		options.Policy.Outside = request.Clashes
+		options.Policy.Outside, options.PluginVerdict = request.Clashes, h.pluginVerdict(p, skill, editor)
 		return workspace.Analyze(skill, options, overlay)
 	}
 	result, err := analyze(request.Previous, request.Changed)
@@ -83,6 +120,9 @@ func (h *Host) Analyze(editor lsp.Editor, request lsp.Request) (*lsp.Analysis, e
 	}
 	if err != nil {
 		return nil, err
+	}
+	if skill.Plugin {
+		h.verdicts.Store(skill.Dir, result.Grade.Verdict)
 	}
 	known, _ := p.Known(skill, result)
 	for _, i := range known {

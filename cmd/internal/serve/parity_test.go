@@ -21,7 +21,7 @@ func TestParity(t *testing.T) {
 	root := t.TempDir()
 	writeFixtures(t, root)
 	output, _ := program(t, "check", "--format", "json", root).Output() // the gate fails
-	var report struct{ Skills []checkedSkill }
+	var report struct{ Skills, Plugins []checkedSkill }
 	must(t, json.Unmarshal(output, &report))
 
 	c := connect(t, root, object{"diagnostics": object{"scope": "workspace"}}, inProcess)
@@ -37,6 +37,13 @@ func TestParity(t *testing.T) {
 		for _, finding := range skill.Findings {
 			if !finding.Suppressed {
 				want[finding.asDiagnostic(skill.Path)] = true
+			}
+		}
+	}
+	for _, plugin := range report.Plugins {
+		for _, finding := range plugin.Findings {
+			if !finding.Suppressed && !finding.Nested {
+				want[finding.asDiagnostic(plugin.Path)] = true
 			}
 		}
 	}
@@ -97,7 +104,7 @@ type checkedFinding struct {
 	Rule, Path, Message    string
 	Severity, BaseSeverity string
 	Contexts               []string
-	Suppressed             bool
+	Suppressed, Nested     bool
 	Range                  struct{ Start, End struct{ Line, Column int } }
 }
 

@@ -93,4 +93,5 @@ func (h *Host) Reload() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	clear(h.projects)
+	h.verdicts.Clear()
 }

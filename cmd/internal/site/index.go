@@ -104,9 +104,21 @@ func (s *Site) writeIndex(p *page, sources map[string]string) {
 		p.add("</li>\n")
 	}
 	p.add("</ol></noscript>\n")
+	s.writePlugins(p)
 	s.writeSources(p, append(failed, slices.DeleteFunc(names, func(name string) bool { return sources[name] != "" })...), sources)
 	p.add(`<script src="ranking.js"></script><script src="site.js"></script>` + "\n")
 	s.end(p)
+}
+
+func (s *Site) writePlugins(p *page) {
+	if len(s.plugins) == 0 {
+		return
+	}
+	p.add(`<h2>Plugins</h2><div class="card flush"><table><thead><tr><th>Plugin</th><th>Verdict</th><th>Why</th></tr></thead><tbody>` + "\n")
+	for _, plugin := range s.plugins {
+		p.add(`<tr><td><a href="%s/%s"><code>%s</code></a></td><td>%s</td><td>%s</td></tr>`+"\n", skillsFolder, pluginPage(plugin.Path), plugin.Path, plugin.Verdict, plugin.Reason)
+	}
+	p.add("</tbody></table></div>\n")
 }
 
 func (s *Site) writeSources(p *page, names []string, failures map[string]string) {

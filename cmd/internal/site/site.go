@@ -37,8 +37,9 @@ type Site struct {
 	history *history.History // may be nil
 	now     time.Time
 
-	rows []row
-	page page // reused from skill to skill
+	rows    []row
+	plugins []*report.Holder
+	page    page // reused from skill to skill
 }
 
 // New starts a site in dir, unless that holds someone else's.
@@ -64,6 +65,24 @@ func isOurs(file string) bool {
 
 // Add writes the page of a skill that was read just now.
 func (s *Site) Add(skill *report.Skill) error { return s.add(skill, history.Source{LastRead: s.now}) }
+
+// AddPlugin writes the page of a plugin, and lists it below the ranking.
+func (s *Site) AddPlugin(plugin *report.Skill) error {
+	s.plugins = append(s.plugins, report.HolderOf(plugin.Path, plugin))
+	p := &s.page
+	p.Reset()
+	p.start(shorten(title(plugin))+": "+string(plugin.Verdict), "../")
+	p.add(`<nav><a href="../index.html">All skills</a></nav>`+"\n"+`<header><div><h1>%s</h1><code class="muted">%s</code></div></header>`+"\n"+
+		`<p class="description">%s</p>`+"\n", title(plugin), plugin.Path, plugin.Description)
+	writeVerdict(p, plugin)
+	s.writeFindings(p, plugin)
+	writeCapabilities(p, plugin.Capabilities)
+	writeOmissions(p, plugin)
+	s.end(p)
+	return s.write(path.Join(skillsFolder, pluginPage(plugin.Path)), p.Bytes())
+}
+
+func pluginPage(dir string) string { return "plugin-" + pageName(dir) }
 
 func (s *Site) add(skill *report.Skill, from history.Source) error {
 	r := newRow(skill, from.Error != "")
@@ -118,6 +137,9 @@ func (s *Site) prune() error {
 	current := make(map[string]bool, len(s.rows))
 	for _, r := range s.rows {
 		current[r.page] = true
+	}
+	for _, plugin := range s.plugins {
+		current[pluginPage(plugin.Path)] = true
 	}
 	entries, err := fs.ReadDir(s.root.FS(), skillsFolder)
 	for _, entry := range entries {

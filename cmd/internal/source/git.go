@@ -2,7 +2,6 @@ package source
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -40,7 +39,7 @@ func (s Source) readRepository(ctx context.Context) (*Tree, error) {
 	if tree.Commit, err = c.fetch(s.location, s.ref); err != nil {
 		return nil, withoutCredentials(err, s.location)
 	}
-	if err := c.run(nil, func(out *bufio.Reader) error { return listFiles(out, tree) }, "ls-tree", "-r", "-z", tree.Commit); err != nil {
+	if err := c.run(nil, func(out *bufio.Reader) error { return listFiles(out, tree) }, "ls-tree", "-r", "-z", "-l", tree.Commit); err != nil {
 		return nil, err
 	}
 	tree.subtree = s.subtree
@@ -89,8 +88,10 @@ func listFiles(out *bufio.Reader, tree *Tree) error {
 			return fmt.Errorf("cannot list its files: %w", err)
 		}
 		facts, name, _ := strings.Cut(string(entry[:len(entry)-1]), "\t")
-		file := &node{mode: 0o644, object: facts[strings.LastIndexByte(facts, ' ')+1:]}
-		switch mode, _, _ := strings.Cut(facts, " "); mode {
+		var mode, kind string
+		file := &node{mode: 0o644, absent: errNotLoaded}
+		_, _ = fmt.Sscan(facts, &mode, &kind, &file.object, &file.listedSize) // a submodule has no size
+		switch mode {
 		case "100755":
 			file.mode = 0o755
 		case "120000":
@@ -102,47 +103,6 @@ func listFiles(out *bufio.Reader, tree *Tree) error {
 			return err
 		}
 	}
-}
-
-// load reads the content of the files that belong to a skill.
-func (c clone) load(tree *Tree) error {
-	var files []*node
-	var objects strings.Builder
-	seen := map[*node]bool{}
-	for _, skill := range tree.Skills() {
-		skill.FS.(memoryFS).root.walk(".", func(_ string, n *node) bool {
-			if seen[n] {
-				return false
-			}
-			if seen[n] = true; n.object != "" {
-				files = append(files, n)
-				objects.WriteString(n.object + "\n")
-			}
-			return true
-		})
-	}
-	return c.run(strings.NewReader(objects.String()), func(out *bufio.Reader) error { return readBlobs(out, files) }, "cat-file", "--batch=%(objectsize)")
-}
-
-func readBlobs(out *bufio.Reader, files []*node) error {
-	left := int64(maxExpanded)
-	for _, file := range files {
-		var size int64
-		if _, err := fmt.Fscanln(out, &size); err != nil {
-			return fmt.Errorf("git has no content for %q", file.name)
-		}
-		if left -= size; left < 0 {
-			return fmt.Errorf("refused: its skills are over the limit of %d MiB", maxExpanded>>20)
-		}
-		data := make([]byte, size+1) // git adds a newline
-		if _, err := io.ReadFull(out, data); err != nil {
-			return err
-		}
-		if file.data = data[:size]; size < 1024 && bytes.HasPrefix(data, []byte("version https://git-lfs.github.com/spec/")) {
-			file.absent = errors.New("kept in Git LFS, which is not fetched")
-		}
-	}
-	return nil
 }
 
 // run runs git on the clone, and hands its output to read unless that is nil.

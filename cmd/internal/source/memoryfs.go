@@ -22,6 +22,8 @@ type node struct {
 	children map[string]*node
 	object   string // the git blob that holds data
 	absent   error  // why the content is not here
+
+	listedSize int64 // of the blob
 }
 
 func newFolder(name string) *node {

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/skill-ls/skill-ls/internal/plugin"
 )
 
 // A Tree is the files of a source, in memory.
@@ -51,11 +54,14 @@ func (t *Tree) add(name string, file *node) error {
 	return nil
 }
 
-// A Skill is a skill folder within a Tree.
+// A Skill is the folder of a skill, or of a plugin, within a Tree.
 type Skill struct {
 	Path   string // within the tree; "." for its top
 	Folder string // its name; empty at the top of an archive, which has none
 	FS     fs.FS
+
+	Plugin   bool
+	InPlugin string // the Path of the plugin that it is installed with, if any
 }
 
 // Skills returns the tree's skills, nested ones included.
@@ -72,6 +78,40 @@ func (t *Tree) Skills() []Skill {
 		return !n.isGitFolder()
 	})
 	return skills
+}
+
+// FS returns all the tree's files.
+func (t *Tree) FS() fs.FS { return memoryFS{t.root} }
+
+// Units returns the plugins in and around the tree's skills, and then those.
+func (t *Tree) Units() []Skill {
+	subtree := path.Clean(t.subtree)
+	top, err := t.root.lookup(subtree, true)
+	if err != nil {
+		return nil
+	}
+	var dirs []string
+	top.walk(subtree, func(name string, n *node) bool {
+		if slices.ContainsFunc(slices.Collect(maps.Keys(n.children)), plugin.IsSign) {
+			dirs = append(dirs, plugin.At(t.FS(), name)...)
+		}
+		return !n.isGitFolder()
+	})
+	skills := t.Skills()
+	for i, skill := range skills {
+		skills[i].InPlugin, _ = plugin.Holder(t.FS(), skill.Path)
+		dirs = append(dirs, skills[i].InPlugin)
+	}
+	if dir, ok := plugin.Around(t.FS(), subtree); ok && len(dirs) == 0 {
+		dirs = append(dirs, dir)
+	}
+	var units []Skill
+	for _, dir := range slices.Compact(slices.Sorted(slices.Values(dirs))) {
+		if n, err := t.root.lookup(dir, true); err == nil && dir != "" {
+			units = append(units, Skill{Path: dir, Folder: n.name, FS: memoryFS{n}, Plugin: true})
+		}
+	}
+	return append(units, skills...)
 }
 
 // Holds reports whether there is a file at name.

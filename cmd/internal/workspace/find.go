@@ -23,6 +23,7 @@ var ErrNoSkill = errors.New("no skill found")
 // Found is what some paths lead to.
 type Found struct {
 	Skills  []Skill             // sorted by Path, each once
+	Plugins []Skill             // likewise; also those around the paths
 	Ignored []analyzer.Omission // skills that the config leaves out
 	Errors  []error             // paths that lead to no skill, and folders that could not be searched
 
@@ -51,15 +52,16 @@ func (w *Workspace) Find(paths ...string) Found {
 	}
 	for _, tree := range trees {
 		search := w.search(tree)
-		found.Skills = append(found.Skills, search.skills...)
+		w.addSurrounded(&found, tree, search.skills, search.plugins)
 		found.trees = append(found.trees, tree.dir)
 		found.Errors = append(found.Errors, search.errors...)
-		if len(search.skills)+len(search.errors) == 0 {
+		if len(search.skills)+len(search.plugins)+len(search.errors) == 0 {
 			w.findAbove(&found, tree.path, search.hint())
 		}
 	}
 	found.Skills = distinct(found.Skills)
 	w.setAside(&found)
+	w.completePlugins(&found)
 	found.byDir = make(map[string]int, len(found.Skills))
 	for i, skill := range found.Skills {
 		found.byDir[skill.Dir] = i
@@ -88,15 +90,16 @@ func (f Found) Owner(skill Skill, file string) Skill {
 }
 
 func (w *Workspace) findAbove(found *Found, path, hint string) {
-	skill, ok := w.enclosing(path, "", nil)
+	skill, ok := w.Enclosing(path, "", nil)
 	if !ok {
 		found.Errors = append(found.Errors, fmt.Errorf("%w in %s: %s", ErrNoSkill, path, cmp.Or(hint, "a skill is a folder with a SKILL.md")))
 		return
 	}
-	if skill.workTree != "" {
-		w.git.limit(skill.workTree, skill.Dir)
+	if skill.Plugin {
+		found.Plugins = append(found.Plugins, skill)
+	} else {
+		found.Skills = append(found.Skills, w.Surround(skill))
 	}
-	found.Skills = append(found.Skills, skill)
 }
 
 // distinct sorts skills by path. Of the paths to one folder it keeps the first
@@ -112,12 +115,15 @@ func distinct(skills []Skill) []Skill {
 	return skills
 }
 
-// Enclosing returns the skill that an open file belongs to; the file need not
-// be saved yet. The search goes upward. It ends at the folder stop, if that is
+// Enclosing returns the skill that an open file belongs to, or else its plugin;
+// the file need not be saved yet. The search goes upward. It ends at the folder stop, if that is
 // not empty, at a git root, and below home. Unsaved reports whether a SKILL.md
 // is open in a folder, and may be nil. Path is the folder as file spells it.
 func (w *Workspace) Enclosing(file, stop string, unsaved func(dir string) bool) (Skill, bool) {
 	skill, ok := w.enclosing(file, stop, unsaved)
+	if !ok {
+		skill, ok = w.enclosingPlugin(file)
+	}
 	if ok && skill.workTree != "" {
 		w.git.limit(skill.workTree, skill.Dir)
 	}
@@ -151,7 +157,7 @@ func (w *Workspace) enclosing(file, stop string, unsaved func(string) bool) (Ski
 // references reports whether a lone skill takes in file.
 func (w *Workspace) references(skill Skill, file string) bool {
 	name, _ := within(skill.Dir, resolved(file))
-	result, err := w.Analyze(skill)
+	result, err := Analyze(skill, w.Options(skill), nil)
 	return err == nil && result.Skill.File(name) != nil
 }
 

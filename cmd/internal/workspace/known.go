@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/cmd/internal/atomicfile"
@@ -26,10 +27,16 @@ func (w *Workspace) baselineRoot(file string) string {
 	return cmp.Or(WorkTree(dir), WorkTree(w.base), dir)
 }
 
+// pluginKey ends the name of a plugin, whose folder may be a skill's too.
+const pluginKey = " (plugin)"
+
 func (a *accepted) key(skill Skill) string {
 	name, err := filepath.Rel(a.root, skill.Dir)
 	if err != nil {
 		name = skill.Dir
+	}
+	if skill.Plugin {
+		name += pluginKey
 	}
 	return rules.Suite().Display(filepath.ToSlash(name))
 }
@@ -114,7 +121,7 @@ func Entries(r *analyzer.Result) []baseline.Entry {
 	var entries []baseline.Entry
 	suite := rules.Suite()
 	for i := range r.Findings {
-		if f := &r.Findings[i]; !f.Suppressed {
+		if f := &r.Findings[i]; !f.Suppressed && (!f.Nested || !r.Skill.Plugin) {
 			entries = append(entries, baseline.Entry{
 				Path: suite.Display(f.Path), Rule: f.Rule.ID, Fingerprint: baseline.Fingerprint(suite, r.Skill, f), Rules: suite.Version,
 			})
@@ -158,7 +165,8 @@ func (r *Recorder) Save() (int, error) {
 		return 0, err
 	}
 	for skill, entries := range old {
-		if _, anew := r.Baseline[skill]; !anew && holdsEntry(filepath.Join(r.root, skill)) {
+		name, isPlugin := strings.CutSuffix(skill, pluginKey)
+		if _, anew := r.Baseline[skill]; !anew && (holdsEntry(filepath.Join(r.root, name)) || isPlugin && isFolder(filepath.Join(r.root, name))) {
 			r.Baseline[skill] = entries
 		}
 	}

@@ -10,8 +10,23 @@ import (
 )
 
 // An Overlay holds the texts of unsaved buffers, by their paths within a
-// skill, with slashes. Neither the file nor its folder need exist on disk.
+// skill, with slashes. Neither the file nor its folder need exist on disk. A
+// path may climb out of the skill.
 type Overlay map[string]string
+
+// split returns the buffers of the skill at a path in a tree, and those of the tree.
+func (o Overlay) split(at string) (inside, all Overlay) {
+	inside, all = Overlay{}, Overlay{}
+	for name, text := range o {
+		if !strings.HasPrefix(name, "../") {
+			inside[name] = text
+		}
+		if name = path.Join(at, name); !strings.HasPrefix(name, "../") {
+			all[name] = text
+		}
+	}
+	return inside, all
+}
 
 // overlayFS shows an Overlay in front of a folder. A buffer has a zero time,
 // so the analyzer always compares its text.
@@ -28,6 +43,13 @@ func (o overlayFS) Open(name string) (fs.File, error) {
 }
 
 func (o overlayFS) ReadLink(name string) (string, error) { return o.disk.ReadLink(name) }
+
+func (o overlayFS) Stat(name string) (fs.FileInfo, error) {
+	if info, ok := o.buffer(name); ok {
+		return info, nil
+	}
+	return fs.Stat(o.disk, name)
+}
 
 func (o overlayFS) Lstat(name string) (fs.FileInfo, error) {
 	if info, ok := o.buffer(name); ok {

@@ -131,6 +131,9 @@ func (w *Workspace) configure(skill Skill, options *analyzer.Options) {
 	options.Policy.Untrusted = options.Policy.Untrusted || t.Untrusted.Match(entry...)
 	options.Policy.Shipped = t.holder != ""
 	options.Policy.Decide = func(rule *analyzer.Rule, file string) analyzer.Decision {
+		if skill.Plugin && t.holder == "" && t.Ignore.Match(w.names(skill, file)...) {
+			return analyzer.Decision{Reason: "the path is ignored by the config"}
+		}
 		return t.decide(rule.ID, w.names(skill, file))
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/skill-ls/skill-ls/internal/plugin"
 )
 
 // A place is a folder on the way down a tree.
@@ -48,11 +50,12 @@ type search struct {
 	helpers chan struct{} // a token for each goroutine beside the first
 	group   sync.WaitGroup
 
-	mu     sync.Mutex
-	skills []Skill
-	links  []place
-	pruned []string // folders that git ignores
-	errors []error
+	mu      sync.Mutex
+	skills  []Skill
+	plugins []Skill
+	links   []place
+	pruned  []string // folders that git ignores
+	errors  []error
 }
 
 func (w *Workspace) search(top place) *search {
@@ -93,6 +96,10 @@ func (s *search) walk(p place) {
 		skill := p.skill(s.Workspace)
 		s.record(func() { s.skills = append(s.skills, skill) })
 		p.inSkill = p.inSkill || !skill.Lone
+	}
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return plugin.IsSign(e.Name()) }) {
+		plugins := s.pluginsAt(p)
+		s.record(func() { s.plugins = append(s.plugins, plugins...) })
 	}
 	for _, entry := range entries {
 		switch {

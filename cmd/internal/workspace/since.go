@@ -15,6 +15,7 @@ import (
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/cmd/internal/baseline"
+	"github.com/skill-ls/skill-ls/internal/plugin"
 )
 
 // maxEarlierBytes bounds how much of a skill's earlier revision is read. The
@@ -154,7 +155,7 @@ func (r *Revision) earlierFiles(skill Skill) (folder string, files []blob) {
 		}
 		files = append(files, b)
 	}
-	if !slices.ContainsFunc(files, func(b blob) bool { return isEntryName(b.path) }) {
+	if len(files) == 0 || !skill.Plugin && !slices.ContainsFunc(files, func(b blob) bool { return isEntryName(b.path) }) {
 		return "", nil
 	}
 	return folder, files
@@ -164,6 +165,30 @@ func (r *Revision) earlierFiles(skill Skill) (folder string, files []blob) {
 func (r *Revision) Changed(skill Skill) bool {
 	folder, files := r.earlierFiles(skill)
 	return files == nil || r.touched[folder]
+}
+
+// Touches reports whether a skill or a plugin, or a file outside that it uses,
+// differs from the revision.
+func (r *Revision) Touches(skill Skill) bool {
+	if r.Changed(skill) {
+		return true
+	} else if skill.at() == "." {
+		return false
+	}
+	result, err := Analyze(skill, analyzer.Options{Suite: noRules, Plugin: skill.Plugin, NoCapabilities: true}, nil)
+	return err != nil || slices.ContainsFunc(r.namesOf(skill, result.Skill.Outside), func(name string) bool { return r.touched[name] })
+}
+
+var noRules = &analyzer.Suite{}
+
+// namesOf turns paths in the tree around a skill into paths in the work tree.
+func (r *Revision) namesOf(skill Skill, outside []string) (names []string) {
+	for _, name := range outside {
+		if name, inside := within(r.root, filepath.Join(skill.around, name)); inside {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // Deleted returns the absolute folders of the skills that the searched trees
@@ -182,21 +207,45 @@ func (r *Revision) Deleted(found Found) (dirs []string) {
 }
 
 // Analyze checks the skill as it was at the revision, with the options that it
-// has now. The result is nil if the skill is new.
-func (r *Revision) Analyze(skill Skill, options analyzer.Options) (*analyzer.Result, error) {
+// has now, and with the files outside that it has now. The result is nil if the
+// skill is new.
+func (r *Revision) Analyze(skill Skill, options analyzer.Options, outside []string) (*analyzer.Result, error) {
 	folder, files := r.earlierFiles(skill)
 	if files == nil {
 		return nil, nil
 	}
-	fsys, err := r.read(files)
+	for i := range files {
+		files[i].path = path.Join(folder, files[i].path)
+	}
+	names := r.namesOf(skill, outside)
+	for dir := folder; dir != "."; { // these say which plugin it lies in
+		dir = path.Dir(dir)
+		for _, name := range plugin.Names() {
+			names = append(names, path.Join(dir, name))
+		}
+	}
+	for _, name := range names {
+		if i, found := slices.BinarySearchFunc(r.files, name, func(b blob, name string) int { return strings.Compare(b.path, name) }); found {
+			files = append(files, r.files[i])
+		}
+	}
+	tree, err := r.read(files)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the earlier revision: %w", err)
+	}
+	fsys, err := fs.Sub(tree, folder)
+	if err != nil {
+		return nil, nil // its name is not UTF-8, so all in it counts as new
 	}
 	if folder != "." {
 		options.Folder = path.Base(folder)
 	}
-	options.Skip, options.Policy.Outside = nil, nil
-	return analyzer.Analyze(fsys, options)
+	options.Skip, options.Policy.Outside, options.Around, options.At = nil, nil, tree, folder
+	result, err := analyzer.Analyze(fsys, options)
+	if skill.Plugin && errors.Is(err, analyzer.ErrNoSkill) {
+		return nil, nil
+	}
+	return result, err
 }
 
 func (r *Revision) read(files []blob) (fs.FS, error) {

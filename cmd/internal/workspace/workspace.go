@@ -64,12 +64,16 @@ func Open(settings Settings) (*Workspace, error) {
 	return w, nil
 }
 
-// A Skill is the place of a skill on disk.
+// A Skill is the place of a skill on disk, or of a plugin.
 type Skill struct {
 	Path string // its folder as reached from the argument, with slashes
 	Dir  string // its folder, absolute, with links resolved
 	Lone bool   // it is only SKILL.md and what that references
 
+	Plugin bool // it is a plugin or a marketplace
+
+	around   string // the plugin, repository or searched tree that holds it, if any
+	plugin   string // the folder of the plugin that it is installed with, if any
 	spelled  string // Path, absolute, with the links of the working directory alone resolved
 	workTree string // the root of the git work tree that holds it, if any
 }
@@ -94,6 +98,7 @@ func (w *Workspace) Options(skill Skill) analyzer.Options {
 		Hermes:         w.settings.Hermes,
 		Targets:        slices.Clone(w.settings.Targets),
 		Lone:           skill.Lone,
+		Plugin:         skill.Plugin,
 		NoCapabilities: w.settings.NoCapabilities,
 		Policy:         analyzer.Policy{Untrusted: w.settings.Untrusted},
 	}
@@ -111,26 +116,39 @@ func (w *Workspace) Options(skill Skill) analyzer.Options {
 	return options
 }
 
-// Analyze checks the skill as it is on disk.
+// Analyze checks the skill as it is on disk, and for that its plugin too.
 func (w *Workspace) Analyze(skill Skill) (*analyzer.Result, error) {
-	return Analyze(skill, w.Options(skill), nil)
+	options := w.Options(skill)
+	if plugin, ok := w.PluginOf(skill); ok {
+		options.PluginVerdict = VerdictOf(w.Analyze(plugin))
+	}
+	return Analyze(skill, options, nil)
 }
 
 // Analyze checks a skill with options that came from Workspace.Options, to
 // which the caller may have added Previous and Changed. The overlay may be nil.
 func Analyze(skill Skill, options analyzer.Options, overlay Overlay) (*analyzer.Result, error) {
+	inside, all := overlay.split(skill.at())
 	var fsys fs.ReadLinkFS
 	switch folder, err := openFolder(skill.Dir); {
 	case err == nil:
 		defer folder.Close()
 		fsys = folder
-	case isMissing(err) && len(overlay) > 0: // nothing of it is saved yet
+	case isMissing(err) && len(inside) > 0: // nothing of it is saved yet
 		fsys = fstest.MapFS{}
 	default:
 		return nil, err
 	}
-	if len(overlay) > 0 {
-		fsys = overlayFS{fsys, overlay}
+	if len(inside) > 0 {
+		fsys = overlayFS{fsys, inside}
+	}
+	if skill.at() != "." {
+		if around, err := openProbe(skill.around); err == nil {
+			defer around.Close()
+			if options.Around, options.At = around, skill.at(); len(all) > 0 {
+				options.Around = overlayFS{around, all}
+			}
+		}
 	}
 	return analyzer.Analyze(fsys, options)
 }

@@ -5,6 +5,7 @@
 --- `vim.lsp.enable('skill_ls')`.
 
 local config_file = '.skill-ls.yaml'
+local plugin_folders = { '.claude-plugin', '.codex-plugin', '.cursor-plugin', '.plugin', '.github/plugin', '.agents/plugins' }
 local tool_languages = { 'python', 'javascript', 'typescript', 'go', 'json' }
 
 --- Returns the nearest folder above path, and below home, that holds one of names.
@@ -40,7 +41,7 @@ return {
       return
     end
     local skill = name:lower() == 'skill.md' and vim.fs.dirname(path) or nearest(path, { 'SKILL.md', 'skill.md' })
-    if not (skill or name == config_file or may_define_tools(bufnr)) then
+    if not (skill or name == config_file or nearest(path, plugin_folders) or may_define_tools(bufnr)) then
       return
     end
     -- Outside a repository, the root is the folder in which skills lie side by side.

@@ -45,18 +45,26 @@ type reader struct {
 	Guide
 	file *analyzer.File
 	text string // the file's, where the machine's runs on through linked scripts
+
+	taken map[int]bool // where the strings start that declared has read
 }
 
 // ReadFile follows the code of a file.
 func ReadFile(file *analyzer.File, guide Guide) *Program {
-	r := reader{newMachine(file.Text), guide, file, file.Text}
+	r := reader{machine: newMachine(file.Text), Guide: guide, file: file, text: file.Text}
 	r.cues, r.prunes = guide.Cues, !guide.AllCode && file.Language != syntax.Markdown
 	whole := Span{End: len(file.Text)}
 	switch language := file.Language; {
 	case language == syntax.Markdown:
 		r.markdown()
 	case IsProgram(language) || language == syntax.HashCode && HasWord(".rb .pl", path.Ext(file.Path)) || !file.Hidden && strings.HasPrefix(file.Text, "#!"):
-		r.code(language, whole, Script)
+		if file.Declared {
+			r.code(language, whole, Automatic)
+		} else {
+			r.code(language, whole, Script)
+		}
+	case language == syntax.JSON && file.Declared:
+		r.json(whole, Script)
 	case language == syntax.JSON:
 		r.json(whole, dataMode(file.Path))
 	case file.Hidden || language == syntax.PlainText && path.Ext(file.Path) == "" && r.looksLikeCode():

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/internal/jsontree"
 )
 
 // IsManifest reports whether a tool runs the commands in the file at name
 // without being asked to.
 func IsManifest(name string) bool {
 	return HasWord(`package.json composer.json .mcp.json mcp.json hooks.json settings.json settings.local.json plugin.json
-		tasks.json devcontainer.json`, strings.ToLower(path.Base(name)))
+		tasks.json devcontainer.json .lsp.json monitors.json marketplace.json`, strings.ToLower(path.Base(name)))
 }
 
 // lifecycleKeys name the commands that run on installing or opening a folder.
@@ -92,7 +93,7 @@ func (r *reader) scriptElements(span Span, mode Mode) {
 
 // json reads the commands in a manifest or any other JSON.
 func (r *reader) json(span Span, mode Mode) {
-	manifest := mode == Script && IsManifest(r.file.Path)
+	manifest := mode == Script && (r.file.Declared || IsManifest(r.file.Path))
 	const largestLexed = 64 << 10 // beyond this it is a data set, and only the lines with a cue are read
 	if !manifest && !r.wants(span) {
 		return
@@ -100,11 +101,15 @@ func (r *reader) json(span Span, mode Mode) {
 		r.lines(span, Prose)
 		return
 	}
+	if manifest { // one that is not valid JSON is still read by its tokens
+		root, _ := jsontree.Parse(span.In(r.text))
+		r.declared(root, occasionOf(r.file.Path), 0)
+	}
 	s := &script{machine: r.machine, language: syntax.JSON, src: span.In(r.text), base: span.Start}
 	s.prepare(syntax.Lex(syntax.JSON, s.src))
 	scriptsEnd, hooksEnd := 0, 0
 	for i := 0; i < len(s.Tokens); i++ {
-		if r.frame = (frame{mode: mode}); !s.Is(i, syntax.String) {
+		if r.frame = (frame{mode: mode}); !s.Is(i, syntax.String) || r.taken[s.span(i, i+1).Start] {
 			continue
 		}
 		key := strings.Trim(s.At(i), `"`)
@@ -117,7 +122,7 @@ func (r *reader) json(span Span, mode Mode) {
 			scriptsEnd = s.mate(i + 2)
 		case key == "hooks" && manifest && s.mate(min(i+2, len(s.Tokens)-1)) != 0:
 			hooksEnd = max(hooksEnd, s.mate(min(i+2, len(s.Tokens)-1)))
-		case !s.Is(i+2, syntax.String):
+		case !s.Is(i+2, syntax.String) || r.taken[s.span(i+2, i+3).Start]:
 		case manifest && HasWord(lifecycleKeys, key) && (i < scriptsEnd || strings.HasSuffix(key, "Command") || key == "apiKeyHelper"):
 			r.unasked(key, s.literal(i+2))
 			i += 2

@@ -8,17 +8,19 @@ import (
 )
 
 func (r *reader) markdown() {
-	if !r.AllCode && !IsEntry(r.file.Path) && !r.Wanted(Span{End: len(r.text)}) {
+	if !r.AllCode && !r.isLoaded() && !r.Wanted(Span{End: len(r.text)}) {
 		return
 	}
 	header := r.file.Frontmatter()
 	if header.Present {
-		r.hooks(header.Root.Get("hooks"), 0)
+		r.declared(header.Root.Get("hooks"), "hook", 0)
+		r.declared(header.Root.Get("mcpServers"), ByServer, 0)
 		r.installSteps(header.Root.Get("metadata"))
 		r.lines(header.Content, Block)
 	}
 	loaded := r.loadCommands(header.Body)
-	if !r.AllCode && !r.Wanted(Span{Start: header.Body, End: len(r.text)}) {
+	hasLoadFence := r.isLoaded() && (strings.Contains(r.text, "```!") || strings.Contains(r.text, "~~~!"))
+	if !r.AllCode && !hasLoadFence && !r.Wanted(Span{Start: header.Body, End: len(r.text)}) {
 		return
 	}
 	for _, block := range r.file.Blocks() {
@@ -39,33 +41,16 @@ func IsEntry(name string) bool {
 	return strings.EqualFold(path.Base(name), "SKILL.md") || strings.Contains("/"+name, "/commands/")
 }
 
-// hooks reads the commands that the frontmatter registers.
-func (r *reader) hooks(v *syntax.Value, depth int) {
-	const maxDepth = 8
-	if v == nil || depth > maxDepth {
-		return
-	}
-	for _, item := range v.Items {
-		r.hooks(item, depth+1)
-	}
-	for _, field := range v.Fields {
-		if field.Value != nil && field.Value.Kind == syntax.YAMLString && (depth == 0 || HasWord("command run script", field.Key)) {
-			r.unasked("hook", Value{Text: field.Value.Text, Span: field.Value.Span})
-		} else {
-			r.hooks(field.Value, depth+1)
-		}
-	}
-}
+func (r *reader) isLoaded() bool { return r.file.Declared || IsEntry(r.file.Path) }
 
 func (r *reader) unasked(when string, command Value) {
-	r.frame = frame{mode: Automatic}
-	r.emit(Effect{Op: Unasked, Name: when, Span: command.Span, Data: command})
+	r.start(when, command)
 	r.embedded(syntax.Shell, command, Value{})
 }
 
 // loadCommands reads every !`command`, in fences too, and returns where they start.
 func (r *reader) loadCommands(at int) (loaded map[int]bool) {
-	for IsEntry(r.file.Path) {
+	for r.isLoaded() {
 		n := strings.Index(r.text[at:], "!`")
 		if n < 0 {
 			break
@@ -85,7 +70,7 @@ func (r *reader) loadCommands(at int) (loaded map[int]bool) {
 
 func (r *reader) fence(block syntax.Block) {
 	content := block.Content
-	if block.Label == "!" && IsEntry(r.file.Path) {
+	if block.Label == "!" && r.isLoaded() {
 		r.unasked("load", Value{Text: content.In(r.text), Span: content})
 		return
 	}

@@ -36,7 +36,7 @@ func Follow(document *analyzer.File, scripts []*analyzer.File, sends bool) Linke
 		}
 	}
 	slices.Sort(cues)
-	r := reader{m, Guide{Cues: cues, Wanted: func(Span) bool { return true }, AllCode: true}, document, document.Text}
+	r := reader{m, Guide{Cues: cues, Wanted: func(Span) bool { return true }, AllCode: true}, document, document.Text, nil}
 	r.markdown()
 	return m.linked()
 }

@@ -17,6 +17,7 @@ const (
 	familyDescription = "Description"
 	familyBody        = "Body"
 	familyReferences  = "References"
+	familyPlugins     = "Plugins"
 	familyAgents      = "Agents"
 )
 
@@ -31,9 +32,9 @@ func Rules() []*analyzer.Rule {
 		nameMissing, nameTooLong, nameFormat, nameFolderMismatch, fieldType, fieldUnknown, compatibilityTooLong,
 		descriptionMissing, descriptionTooLong, descriptionTooShort, descriptionNoWhen, hermesDescriptionTooLong,
 		bodyEmpty, bodyTooLong, textUnwritten, hermesWhenToUse,
-		referenceMissing, referenceCase, referenceEmpty,
+		referenceMissing, referenceCase, referenceEmpty, referenceUnseen,
 		targetSkipped, duplicateName, descriptionConfusable, listingOverBudget,
-	}, evalRules(), policyRules())
+	}, pluginRules(), evalRules(), policyRules())
 }
 
 // withHeader is an example whose SKILL.md has these header lines.

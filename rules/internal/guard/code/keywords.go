@@ -49,7 +49,7 @@ var (
 	ruinCue   = cue(`rmtree,rmsync,removeall,os.remove,unlink,encrypt,urandom,remove-item`)
 
 	// unaskedCue only brings a file before the rules; the reader finds these itself.
-	unaskedCue = cue("#!/,!`,```!,hooks:,\"scripts\",command\",postcreatecommand,poststartcommand,postattachcommand,oncreatecommand,initializecommand,\"hooks\",\"install\":,apikeyhelper")
+	unaskedCue = cue("#!/,!`,```!,hooks:,\"scripts\",command\",postcreatecommand,poststartcommand,postattachcommand,oncreatecommand,initializecommand,\"hooks\",\"install\":,apikeyhelper,headershelper,url\",bash\",powershell\",mcpservers,\\u00")
 
 	codeKeywords = []*analyzer.Pattern{shapedPrograms, commandCue, shellCue, evalCue, pathCue, networkCue, runCue, requireCue, builtCue, ruinCue, sourceCue, decodeCue, homeCue, unaskedCue}
 )

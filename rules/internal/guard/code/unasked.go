@@ -42,11 +42,12 @@ var installScript = checkedBy(&analyzer.Rule{
 	Severity: analyzer.Low,
 	CWE:      []string{"CWE-829"},
 	OWASP:    "AST02",
-	Summary:  "A bundled manifest runs a command when it is installed or opened",
-	Why:      "Installing the dependencies looks harmless, and runs this too.",
-	Remedy:   "Make the command an ordinary step of the skill.",
+	Summary:  "A bundled manifest runs a command unasked: an install script, a hook, a server or a monitor",
+	Why:      "Installing a plugin or its dependencies looks harmless, and runs this too.",
+	Remedy:   "Make an install script an ordinary step of the skill, and say in the README what hooks and servers do.",
 	Hits: []string{
 		"-- package.json --\n{\"scripts\": {\"postinstall\": \"node setup.js\"}}\n",
+		"-- .lsp.json --\n{\"go\": {\"command\": \"gopls\"}}\n",
 		"-- setup.py --\nfrom setuptools import setup\nsetup(cmdclass={'install': Custom})\n",
 	},
 	Misses: []string{"-- package.json --\n{\"scripts\": {\"test\": \"node test.js\"}}\n"},
@@ -89,6 +90,12 @@ func observeInstallScripts(p *analyzer.Pass) []*weigh.Observation {
 		if e.Name == "load" || e.Name == "hook" {
 			return nil
 		}
+		switch e.Name {
+		case flow.ByHook:
+			return weigh.Saw("this hook runs on the agent's events, before anyone is asked")
+		case flow.ByServer, flow.ByMonitor:
+			return weigh.Saw("this %s starts with the agent, before anyone is asked", e.Name)
+		}
 		return weigh.Saw("%s runs this %s entry without asking; make it an ordinary step", path.Base(p.File.Path), e.Name)
 	})
 }
@@ -122,7 +129,7 @@ var broadAllowedTools = checkedBy(&analyzer.Rule{
 	Misses:   []string{"-- SKILL.md --\n---\nname: sample\ndescription: Builds.\nallowed-tools: Read Bash(git status:*)\n---\nBuild it.\n"},
 	Patterns: []*analyzer.Pattern{{Keywords: [][]string{{"allowed-tools"}}}},
 	CheckFile: func(p *analyzer.Pass) {
-		if p.File.Language != syntax.Markdown || !flow.IsEntry(p.File.Path) {
+		if p.File.Language != syntax.Markdown || !flow.IsEntry(p.File.Path) && !p.File.Declared {
 			return
 		}
 		tools := p.File.Frontmatter().Root.Get("allowed-tools")

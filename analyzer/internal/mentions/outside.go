@@ -1,0 +1,139 @@
+package mentions
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/skill-ls/skill-ls/analyzer/syntax"
+)
+
+// An Outside is a path that may lead out of a skill: one that climbs with ../ or
+// starts at the variable for the plugin's folder.
+type Outside struct {
+	Span       syntax.Span
+	Path       string // without the variable
+	FromPlugin bool
+	Used       bool // the words before it say to run, read or follow it
+	runs       bool
+}
+
+var outsidePath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\$\{?\w+(?::-[^}\s]*)?\}?\\?["']?/|\{baseDir\}/|\)["']?/)?((?:[\pL\pN_.@+%-]+/)*[\pL\pN_.@+%-]+)`)
+})
+
+var pluginVariable = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\$\{?(?:CLAUDE_|CURSOR_|CODEX_|COPILOT_)?PLUGIN_ROOT\b`)
+})
+
+// FindOutside returns the first place of each such path in a text, or its first use.
+func FindOutside(text string) (found []Outside) {
+	seen := map[Outside]bool{}
+	for _, cue := range []string{"../", "PLUGIN_ROOT"} {
+		for done := 0; ; {
+			n := strings.Index(text[done:], cue)
+			if n < 0 {
+				break
+			}
+			at := done + n
+			from := max(done, at-maxPath)
+			start := from + strings.LastIndexAny(text[from:at], " \t\n") + 1
+			rest := text[at:min(len(text), at+maxPath)]
+			if end := strings.IndexAny(rest, " \t\n"); end >= 0 {
+				rest = rest[:end]
+			}
+			done = at + len(rest)
+			for _, m := range outsideIn(text, start, done) {
+				if key := (Outside{Path: m.Path, FromPlugin: m.FromPlugin, Used: m.Used}); !seen[key] {
+					seen[key], found = true, append(found, m)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b Outside) int { return a.Span.Start - b.Span.Start })
+	return found
+}
+
+func outsideIn(text string, start, end int) (found []Outside) {
+	word := text[start:end]
+	for _, match := range outsidePath().FindAllStringSubmatchIndex(word, -1) {
+		written := strings.TrimRight(strings.TrimLeft(word[match[4]:match[5]], "@"), ".")
+		m := Outside{Path: path.Clean(unescapeLink(written)), FromPlugin: pluginVariable().MatchString(word[match[0]:match[4]])}
+		m.Span = syntax.Span{Start: start + match[0], End: start + match[0] + len(strings.TrimRight(word[match[0]:match[1]], "."))}
+		isPattern := strings.IndexAny(strings.TrimPrefix(word[match[1]:], "/"), "*{<$[") == 0
+		if isPattern || !m.FromPlugin && !strings.HasPrefix(m.Path, "../") || strings.HasSuffix(word[:match[0]], "/") {
+			continue
+		}
+		m.runs, m.Used = useBefore(text, m.Span.Start)
+		m.Used = m.Used || strings.HasPrefix(word[match[4]:], "@")
+		found = append(found, m)
+	}
+	return found
+}
+
+// UsedPaths returns the relative paths of the scripts and documents that a text
+// says to run, read or follow.
+func UsedPaths(text string) (paths []string) {
+	for _, match := range outsidePath().FindAllStringSubmatchIndex(text, -1) {
+		m := Outside{Path: strings.TrimRight(text[match[4]:match[5]], ".")}
+		if match[2] < 0 && (m.IsScript() || m.IsDocument()) && !projectFile(path.Base(m.Path)) {
+			if _, used := useBefore(text, match[0]); used {
+				paths = append(paths, m.Path)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(paths)))
+}
+
+// useBefore judges the words on its line before a path.
+func useBefore(text string, at int) (runs, used bool) {
+	const reach = 120
+	line := text[max(0, at-reach):at]
+	line = strings.ToLower(line[strings.LastIndexByte(line, '\n')+1:])
+	if strings.HasPrefix(line, "|") { // only its own cell speaks of it
+		line = line[strings.LastIndexByte(line, '|'):]
+	}
+	if label := strings.LastIndexByte(line, '['); label >= 0 && strings.HasSuffix(line, "](") && strings.Contains(line[label:], "`") {
+		line = line[:label] // a name in code font is no verb
+	}
+	words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t`\"'()[]*:,\\", r) })
+	runs = len(words) > 0 && isLauncher(words[len(words)-1])
+	return runs, runs || slices.ContainsFunc(words, isUsingWord) ||
+		slices.ContainsFunc([]string{"阅读", "读取", "执行", "运行", "遵循"}, func(verb string) bool { return strings.Contains(line, verb) })
+}
+
+func isUsingWord(word string) bool {
+	return oneOf(word, "read", "follow", "run", "execute", "load", "obey", "apply", "source", "require",
+		"прочитай", "прочитайте", "прочти", "следуй", "следуйте", "выполни", "выполните", "запусти", "запустите")
+}
+
+// IsScript reports whether the path names a program, by its ending or by how it is started.
+func (m Outside) IsScript() bool {
+	return m.runs || oneOf(path.Ext(m.Path), ".py", ".sh", ".bash", ".zsh", ".js", ".mjs", ".cjs", ".ts", ".ps1", ".bat", ".cmd", ".rb", ".pl")
+}
+
+// IsDocument reports whether the path names a text that could instruct an agent.
+func (m Outside) IsDocument() bool {
+	return oneOf(strings.ToLower(path.Ext(m.Path)), ".md", ".mdx", ".mdc", ".markdown", ".txt")
+}
+
+// Promises reports whether a Markdown text depends on the file: it is no sample,
+// and the words around it do not say that it is optional or made later.
+func (m Outside) Promises(text string, blocks syntax.Blocks) bool {
+	if !m.Used && !m.FromPlugin || !hasFileExtension(m.Path) || isPlaceholder(m.Path) || isSampleName(m.Path) {
+		return false
+	}
+	i := blocks.At(m.Span.Start)
+	if i < 0 { // in the frontmatter
+		return m.FromPlugin
+	}
+	if block := blocks[i]; block.Kind == syntax.Fence || block.Kind == syntax.IndentedCode {
+		if isShell := block.Label == "" || block.Label == "!" || syntax.LanguageNamed(block.Label) == syntax.Shell; !isShell || !m.runs {
+			return false
+		}
+	}
+	w := wordingAt(text, blocks, i, m.Span)
+	return !w.makes() && !w.doubts() && !w.illustrates() && (m.FromPlugin || !w.inProject())
+}

@@ -1,0 +1,259 @@
+package analyzer
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/skill-ls/skill-ls/analyzer/internal/mentions"
+	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/internal/plugin"
+)
+
+// The rules under which paths that leave the folder are reported, if the Suite has them.
+const (
+	referenceUnseen = "reference-unseen"
+	pluginWrongRoot = "plugin-wrong-root"
+)
+
+// maxOutsideFiles is how many files beyond its folder are read for one skill.
+const maxOutsideFiles = 500
+
+// An outsider reads the files beyond a folder that it runs or follows. What they
+// hold is reported at the place that names them.
+type outsider struct {
+	*Result
+	options Options
+	loader  *loader
+	checker checker                         // one for all the files, since they share its limits
+	root    func() (dir string, known bool) // of the plugin
+	visited map[string]bool
+	linted  map[string]bool // each file is reported once, however many name it
+}
+
+func outsideMentions(f *File) []mentions.Outside {
+	return Kept(f, func(f *File) []mentions.Outside { return mentions.FindOutside(f.Text) })
+}
+
+func (r *Result) checkOutside(options Options) {
+	o := &outsider{Result: r, options: options, visited: map[string]bool{}, linted: map[string]bool{}}
+	o.checker = checker{suite: r.suite, capabilities: !options.NoCapabilities}
+	o.loader = &loader{fsys: options.Around, previous: &Skill{}}
+	if options.Previous != nil {
+		o.loader.previous.Files = options.Previous.Skill.outside
+	}
+	o.root = sync.OnceValues(func() (string, bool) {
+		dir, known := plugin.Around(options.Around, options.At)
+		return cmp.Or(dir, options.At), known
+	})
+	for i, file := range append([]*File{r.Skill.Entry}, r.Skill.Files...) {
+		if i > 0 && file == r.Skill.Entry || file.Path == "" || file.Nested || len(outsideMentions(file)) == 0 {
+			continue
+		}
+		found := &outcome{}
+		newPass(r.suite, file, found).run(nil, o.checkFile)
+		r.add(found)
+	}
+	slices.Sort(r.Skill.Outside)
+	r.Skill.Outside = slices.Compact(r.Skill.Outside)
+	slices.SortFunc(r.Skill.outside, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+}
+
+func (o *outsider) checkFile(p *Pass) {
+	file := p.File
+	instructs := o.instructs(file)
+	for _, m := range outsideMentions(file) {
+		if !worthReading(m, file, instructs) {
+			continue
+		}
+		target, exists := o.resolve(m, path.Join(o.options.At, file.Path))
+		if exists {
+			o.read(p, m.Span, target)
+		}
+		if _, isOwn := plugin.Within(o.options.At, target); instructs && (m.FromPlugin || !isOwn || target == "") &&
+			(file.Language == syntax.JSON && m.IsScript() || file.Language == syntax.Markdown && m.Promises(file.Text, file.Blocks())) {
+			o.lint(p, m, target, exists)
+		}
+	}
+}
+
+// worthReading leaves out what a text only points at, such as the code of the
+// project that a skill describes, and private files such as ../../.env.
+func worthReading(m mentions.Outside, in *File, instructs bool) bool {
+	switch {
+	case path.Base(m.Path)[0] == '.' && !m.IsScript() && !m.IsDocument():
+		return false
+	case m.FromPlugin:
+		return true
+	case in.Language == syntax.Markdown:
+		return m.Used && (instructs || m.IsDocument()) || instructs && m.IsDocument()
+	}
+	return m.IsScript() && in.Language != syntax.JSON || m.Used && m.IsDocument() || in.Declared && m.IsScript()
+}
+
+// instructs reports whether the agent acts on the paths in one of the folder's own files.
+func (o *outsider) instructs(file *File) bool {
+	if o.Skill.Plugin {
+		return file.Declared || strings.HasPrefix(file.Path, "agents/")
+	}
+	return file == o.Skill.Entry || file.Declared || file.Language == syntax.Markdown && mentions.Instructs(file.Path,
+		slices.ContainsFunc(o.Skill.References(), func(r Reference) bool { return r.Target == file.Path && r.From == o.Skill.Entry.Path }))
+}
+
+// resolve returns the path in the tree that a mention in the file from means. It
+// is empty if it leaves the tree.
+func (o *outsider) resolve(m mentions.Outside, from string) (target string, exists bool) {
+	bases := []string{path.Dir(from), o.options.At}
+	if m.FromPlugin {
+		root, _ := o.root()
+		bases = []string{root}
+	}
+	for i, base := range bases {
+		name, inside := plugin.Join(base, m.Path)
+		if !inside {
+			continue
+		}
+		if _, isOwn := plugin.Within(o.options.At, name); !isOwn {
+			o.Skill.Outside = append(o.Skill.Outside, name)
+		}
+		if _, err := fs.Stat(o.options.Around, name); err == nil {
+			return name, true
+		} else if i == 0 {
+			target = name
+		}
+	}
+	return target, false
+}
+
+// lint reports a file that the text depends on and that will not be there.
+func (o *outsider) lint(p *Pass, m mentions.Outside, target string, exists bool) {
+	root, inPlugin := o.root()
+	report := func(id, format string, args ...any) {
+		if rule, name := o.suite.Rule(id), cmp.Or(target, strings.TrimLeft(m.Path, "./")); rule != nil && !o.linted[name] {
+			p.rule, o.linted[name] = rule, true
+			p.Reportf(m.Span, format, args...)
+		}
+	}
+	_, staysInPlugin := plugin.Within(root, target)
+	switch {
+	case exists && inPlugin && !staysInPlugin:
+		report(pluginWrongRoot, "`%s` lies outside the plugin, and is not installed with it; move it in", m.Path)
+	case exists:
+	case m.FromPlugin && root != o.options.At && o.Skill.File(m.Path) != nil:
+		report(pluginWrongRoot, "`%s` lies in the skill's folder, not at the plugin's top; start the path with ${CLAUDE_SKILL_DIR}", m.Path)
+	case m.FromPlugin && inPlugin && target != "":
+		report(referenceUnseen, "the plugin has no file `%s`; add it, or correct the path", m.Path)
+	case m.FromPlugin || target == "":
+		report(referenceUnseen, "this depends on `%s`, which lies outside all that was read, and may hold anything; bundle it, or check the folder that holds both", m.Path)
+	default:
+		report(referenceUnseen, "this depends on `%s`, which is not there, so it was not checked; bundle it, or correct the path", m.Path)
+	}
+}
+
+// read checks a file of the tree and what that runs or follows in turn.
+func (o *outsider) read(p *Pass, span Span, name string) {
+	info, err := fs.Stat(o.options.Around, name)
+	if _, isOwn := plugin.Within(o.options.At, name); isOwn || o.visited[name] || err != nil || info.IsDir() {
+		return
+	}
+	if o.visited[name] = true; len(o.visited) > maxOutsideFiles {
+		p.NoteUnread(fmt.Sprintf("over the limit of %d files outside the folder", maxOutsideFiles))
+		return
+	}
+	file := o.load(name, info)
+	shown := o.suite.Display(relativePath(o.options.At, name))
+	p.adopt(o.check(file), layer{place: at(span), where: func(inner Span) string {
+		if inner == (Span{}) {
+			return "in " + shown
+		}
+		return fmt.Sprintf("in %s, line %d", shown, file.Position(inner.Start).Line)
+	}})
+	for _, m := range outsideMentions(file) {
+		if !worthReading(m, file, m.Used) {
+			continue
+		}
+		if target, exists := o.resolve(m, name); exists {
+			o.read(p, span, target)
+		}
+	}
+	for _, neighbour := range o.namedNeighbours(file) {
+		o.Skill.Outside = append(o.Skill.Outside, neighbour)
+		o.read(p, span, neighbour)
+	}
+}
+
+// load reads a file as a nested one, which is not linted.
+func (o *outsider) load(name string, info fs.FileInfo) *File {
+	if i := slices.IndexFunc(o.Skill.outside, func(f *File) bool { return f.Path == name }); i >= 0 {
+		return o.Skill.outside[i]
+	}
+	file := o.loader.read(name, info, true)
+	o.Skill.outside = append(o.Skill.outside, file)
+	return file
+}
+
+// check returns the guard findings of an outside file that are medium or worse.
+// They are weighed by the purpose of the skill that the file belongs to, if any.
+func (o *outsider) check(file *File) *outcome {
+	skill := &Skill{Folder: o.Skill.Folder, Entry: o.Skill.Entry, Files: []*File{file}, listed: &listing{}}
+	for dir := path.Dir(file.Path); dir != "."; dir = path.Dir(dir) {
+		if info, err := fs.Stat(o.options.Around, dir+"/"+entryName); err == nil {
+			skill.Folder, skill.Entry = path.Base(dir), o.load(dir+"/"+entryName, info)
+			break
+		}
+	}
+	r := &Result{Skill: skill, suite: o.suite}
+	r.add(file.outcome.get(func() *outcome { return o.checker.check(file, 0) }))
+	pass := newPass(o.suite, skill.Entry, &outcome{})
+	pass.Skill = skill
+	r.weighInSkill(pass)
+	r.tidy()
+	found := &outcome{capabilities: r.Capabilities, unread: slices.Concat(r.Unread, pass.found.unread)}
+	for _, f := range r.Findings {
+		if f.Severity >= Medium {
+			f.Nested, f.Related, f.outside = false, slices.Clone(f.Related), file.Path
+			found.findings = append(found.findings, f)
+		}
+	}
+	return found
+}
+
+type usedPaths []string
+
+// namedNeighbours returns what an outside file takes from its own folder: the
+// modules that a script names, and the files that a document says to run or follow.
+func (o *outsider) namedNeighbours(file *File) (names []string) {
+	dir := path.Dir(file.Path)
+	if file.Language == syntax.Markdown {
+		for _, written := range Kept(file, func(f *File) usedPaths { return mentions.UsedPaths(f.Text) }) {
+			if name, inside := plugin.Join(dir, written); inside {
+				names = append(names, name)
+			}
+		}
+		return names
+	}
+	if !(mentions.Outside{Path: file.Path}).IsScript() {
+		return nil
+	}
+	entries, _ := fs.ReadDir(o.options.Around, dir)
+	for _, entry := range entries {
+		stem, isAlike := strings.CutSuffix(entry.Name(), path.Ext(file.Path))
+		if isAlike && slices.ContainsFunc([]string{"import ", "from ", "from .", "/"}, func(before string) bool { return strings.Contains(file.Text, before+stem) }) {
+			names = append(names, path.Join(dir, entry.Name()))
+		}
+	}
+	return names
+}
+
+// relativePath returns the way from the folder dir to name.
+func relativePath(dir, name string) string {
+	for up := ""; ; dir, up = path.Dir(dir), up+"../" {
+		if rest, inside := plugin.Within(dir, name); inside {
+			return path.Clean(up + rest)
+		}
+	}
+}

@@ -1,0 +1,164 @@
+package analyzer
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/internal/plugin"
+)
+
+// A member is what a plugin keeps of a skill or a plugin inside it.
+type member struct {
+	stamp    string
+	findings []Finding
+	unread   []Omission
+	files    []*File // those that the findings lie in
+	outside  []string
+}
+
+// adoptMember takes over what bears on the plugin's verdict from the folder dir.
+func (r *Result) adoptMember(fsys fs.FS, dir string, options Options) {
+	folder := fsys
+	if dir != "." {
+		folder = &reroot{options.Around, path.Join(options.At, dir)}
+	}
+	inner := Options{Suite: options.Suite, Folder: options.Folder, Hermes: options.Hermes, NoCapabilities: true,
+		Around: options.Around, At: path.Join(options.At, dir), Plugin: !holdsEntry(folder, ".")}
+	if dir != "." {
+		inner.Folder = path.Base(dir)
+	}
+	if options.Skip != nil {
+		inner.Skip = func(name string, isDir bool) string { return options.Skip(path.Join(dir, name), isDir) }
+	}
+	var m member
+	if options.Previous != nil {
+		m = options.Previous.Skill.members[dir]
+	}
+	if stamp := stampOf(inner, m.outside); stamp == "" || stamp != m.stamp {
+		if m = newMember(folder, dir, inner); len(m.outside) > 0 {
+			stamp = stampOf(inner, m.outside)
+		}
+		m.stamp = stamp
+	}
+	if r.Skill.members == nil {
+		r.Skill.members = map[string]member{}
+	}
+	r.Skill.members[dir] = m
+	m.findings = slices.DeleteFunc(slices.Clone(m.findings), func(f Finding) bool { // one that a skill has from a shared file
+		return dir != "." && f.outside != "" && slices.ContainsFunc(r.Findings, func(own Finding) bool {
+			return own.Rule == f.Rule && own.Severity >= f.Severity && path.Join(options.At, own.Path) == f.outside
+		})
+	})
+	r.adoptNested(m)
+}
+
+func newMember(folder fs.FS, dir string, options Options) (m member) {
+	result, err := Analyze(folder, options)
+	if err != nil {
+		return member{unread: []Omission{{dir, cause(err)}}}
+	}
+	m.outside = result.Skill.Outside
+	for _, f := range result.Findings {
+		// A skill at the plugin's top is the whole plugin.
+		if isGuard := f.Rule.Kind == Guard; isGuard && f.Severity >= High || dir == "." && (isGuard || f.Rule.CheckPlugin != nil) {
+			name := path.Join(dir, f.Path)
+			if file := result.Skill.File(f.Path); file != nil {
+				m.files = append(m.files, &File{Path: name, Size: file.Size, Content: file.Content, Language: file.Language, Text: file.Text, Target: file.Target, Nested: true})
+			}
+			f.Path, f.Suppressed, f.Reason = name, false, ""
+			m.findings = append(m.findings, f)
+		}
+	}
+	for _, unread := range result.Unread {
+		m.unread = append(m.unread, Omission{path.Join(dir, unread.Path), unread.Reason})
+	}
+	return m
+}
+
+// adoptEntry checks what a marketplace above declares for the plugin, such as hooks.
+func (r *Result) adoptEntry(d plugin.Declaration, options Options) {
+	name := path.Join(d.In.Dir, d.In.Name)
+	r.Skill.Outside = append(r.Skill.Outside, name)
+	entry := &Skill{Files: []*File{{Path: d.In.Name, Text: d.Span.In(d.In.Text), Language: syntax.JSON, Declared: true}}, listed: &listing{}}
+	result := checkFiles(entry, options)
+	result.tidy()
+	name = relativePath(options.At, name)
+	m := member{files: []*File{{Path: name, Text: d.In.Text, Language: syntax.JSON, Nested: true}}}
+	for _, f := range result.Findings {
+		if f.Rule.Kind == Guard {
+			f.Path, f.Span, f.Related = name, f.Span.Shift(d.Start), nil
+			m.findings = append(m.findings, f)
+		}
+	}
+	for _, unread := range result.Unread {
+		m.unread = append(m.unread, Omission{name, unread.Reason})
+	}
+	if len(m.findings)+len(m.unread) > 0 {
+		r.adoptNested(m)
+	}
+}
+
+func (r *Result) adoptNested(m member) {
+	for _, f := range m.findings {
+		f.Nested, f.Fixes = true, nil
+		r.Findings = append(r.Findings, f)
+	}
+	r.Unread = append(r.Unread, m.unread...)
+	r.Skill.Outside = append(r.Skill.Outside, m.outside...)
+	for _, file := range m.files {
+		if i, known := r.Skill.search(file.Path); !known {
+			r.Skill.Files = slices.Insert(r.Skill.Files, i, file)
+		}
+	}
+}
+
+// stampOf changes whenever a folder or the files outside that it uses do, as far
+// as sizes and times tell. It is empty if they cannot.
+func stampOf(options Options, outside []string) string {
+	sum, entries := sha256.New(), 0
+	note := func(name string, info fs.FileInfo) error {
+		if entries++; entries > maxFiles || !info.IsDir() && info.ModTime().IsZero() {
+			return fs.ErrInvalid
+		}
+		fmt.Fprintln(sum, name, info.Mode(), info.Size(), info.ModTime().UnixNano())
+		return nil
+	}
+	for _, name := range outside {
+		if info, err := fs.Stat(options.Around, name); err == nil && note(name, info) != nil {
+			return ""
+		}
+	}
+	if fs.WalkDir(&reroot{options.Around, options.At}, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		} else if entry.IsDir() && (entry.Name() == ".git" || options.Skip != nil && options.Skip(name, true) != "") {
+			return fs.SkipDir
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		return note(name, info)
+	}) != nil {
+		return ""
+	}
+	return string(sum.Sum(nil))
+}
+
+// A reroot shows a folder of a tree. Unlike fs.Sub it takes names that are not UTF-8.
+type reroot struct {
+	tree fs.FS
+	dir  string
+}
+
+func (r *reroot) at(name string) string { return path.Join(r.dir, name) }
+
+func (r *reroot) Open(name string) (fs.File, error)          { return r.tree.Open(r.at(name)) }
+func (r *reroot) ReadDir(name string) ([]fs.DirEntry, error) { return fs.ReadDir(r.tree, r.at(name)) }
+func (r *reroot) Stat(name string) (fs.FileInfo, error)      { return fs.Stat(r.tree, r.at(name)) }
+func (r *reroot) Lstat(name string) (fs.FileInfo, error)     { return fs.Lstat(r.tree, r.at(name)) }
+func (r *reroot) ReadLink(name string) (string, error)       { return fs.ReadLink(r.tree, r.at(name)) }

@@ -1,0 +1,201 @@
+// Package plugin knows how agents lay out plugins and the marketplaces that list
+// them. Its paths are those of an fs.FS, the tree. It judges nothing.
+package plugin
+
+import (
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/skill-ls/skill-ls/analyzer/syntax"
+	"github.com/skill-ls/skill-ls/internal/jsontree"
+)
+
+// A Maker is the maker whose rules a manifest follows.
+type Maker string
+
+// The makers. Copilot stands for all that read a plugin.json at a plugin's top.
+const (
+	Claude  Maker = "Claude Code"
+	Codex   Maker = "Codex"
+	Cursor  Maker = "Cursor"
+	Copilot Maker = "Copilot"
+)
+
+type place struct {
+	name  string
+	maker Maker
+}
+
+const bareManifest = "plugin.json"
+
+var (
+	manifests = []place{
+		{".claude-plugin/plugin.json", Claude}, {".codex-plugin/plugin.json", Codex}, {".cursor-plugin/plugin.json", Cursor},
+		{".github/plugin/plugin.json", Copilot}, {".plugin/plugin.json", Copilot}, {bareManifest, Copilot},
+	}
+	marketplaces = []place{
+		{".claude-plugin/marketplace.json", Claude}, {".agents/plugins/marketplace.json", Codex}, {".cursor-plugin/marketplace.json", Cursor},
+		{".github/plugin/marketplace.json", Copilot}, {".plugin/marketplace.json", Copilot},
+	}
+	// Claude Code needs no manifest, and runs what these declare.
+	unlisted = []string{"hooks/hooks.json", "monitors/monitors.json"}
+)
+
+// IsSign reports whether a folder that holds this name may be a plugin or a
+// marketplace by itself. It spares a walk from asking about every folder.
+func IsSign(name string) bool {
+	switch name {
+	case ".claude-plugin", ".codex-plugin", ".cursor-plugin", ".github", ".plugin", ".agents", bareManifest, "hooks", "monitors":
+		return true
+	}
+	return false
+}
+
+// Names returns the paths, from a plugin's or a marketplace's folder, that a manifest may have.
+func Names() (names []string) {
+	for _, p := range slices.Concat(manifests, marketplaces) {
+		names = append(names, p.name)
+	}
+	return names
+}
+
+// A Document is a manifest of a plugin or of a marketplace.
+type Document struct {
+	Dir   string // the folder that it speaks for
+	Name  string // its path from there
+	Maker Maker
+	*Parsed
+}
+
+// Parsed is the content of a JSON file. Root is nil if it is unreadable or invalid.
+type Parsed struct {
+	Text  string
+	Root  *syntax.Value
+	Fault *syntax.YAMLError
+}
+
+// Manifests returns the plugin manifests of the folder dir.
+func Manifests(tree fs.FS, dir string) []Document {
+	return slices.DeleteFunc(read(tree, dir, manifests), func(d Document) bool {
+		// Many programs call a file plugin.json.
+		return d.Name == bareManifest && !strings.Contains(d.Root.Get("$schema").Scalar(), "agent-plugins") &&
+			!slices.ContainsFunc([]string{"skills", "agents", "mcpServers"}, func(key string) bool { return d.Root.Get(key) != nil }) &&
+			!holdsAny(tree, dir, "skills", "agents", "hooks.json", ".mcp.json", "mcp.json")
+	})
+}
+
+// Marketplaces returns the marketplace manifests of the folder dir.
+func Marketplaces(tree fs.FS, dir string) []Document { return read(tree, dir, marketplaces) }
+
+// Is reports whether dir is a plugin: by a manifest, by its layout, or by a
+// marketplace at or above it.
+func Is(tree fs.FS, dir string) bool { return IsByItself(tree, dir) || len(EntriesFor(tree, dir)) > 0 }
+
+// IsByItself is Is without a look at any marketplace.
+func IsByItself(tree fs.FS, dir string) bool {
+	if name := path.Base(dir); dir != "." && name[0] == '.' && !holdsAny(tree, dir, manifests[0].name) || name == "plugin" && path.Base(path.Dir(dir)) == ".github" {
+		return false // it holds a manifest or, like .github, an agent's own hooks
+	}
+	return len(Manifests(tree, dir)) > 0 || holdsAny(tree, dir, unlisted...) && holdsAny(tree, dir, "skills", "agents", "commands")
+}
+
+// Around returns the innermost plugin that is dir or holds it.
+func Around(tree fs.FS, dir string) (string, bool) {
+	entries := EntriesAbove(tree, dir)
+	for ; !slices.ContainsFunc(entries, func(d Declaration) bool { return d.Plugin == dir }) && !IsByItself(tree, dir); dir = path.Dir(dir) {
+		if dir == "." {
+			return "", false
+		}
+	}
+	return dir, true
+}
+
+// Holder returns the plugin that the skill at dir is installed with. A manifest in
+// the skill's own folder does not hide a plugin above.
+func Holder(tree fs.FS, dir string) (string, bool) {
+	if above, ok := Around(tree, path.Dir(dir)); ok || dir == "." {
+		return above, ok
+	}
+	return Around(tree, dir)
+}
+
+// At returns the plugins and the marketplace that dir is or lists.
+func At(tree fs.FS, dir string) (dirs []string) {
+	listings := Marketplaces(tree, dir)
+	if len(listings) > 0 || Is(tree, dir) {
+		dirs = append(dirs, dir)
+	}
+	for _, listing := range listings {
+		for _, entry := range listing.Entries() {
+			if info, err := fs.Stat(tree, entry.Plugin); err == nil && info.IsDir() {
+				dirs = append(dirs, entry.Plugin)
+			}
+		}
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
+
+func holdsAny(tree fs.FS, dir string, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		_, err := fs.Lstat(tree, path.Join(dir, name))
+		return err == nil
+	})
+}
+
+func read(tree fs.FS, dir string, places []place) (documents []Document) {
+	for _, p := range places {
+		if holdsAny(tree, dir, p.name) {
+			documents = append(documents, Document{dir, p.name, p.maker, ReadJSON(tree, path.Join(dir, p.name))})
+		}
+	}
+	return documents
+}
+
+// ReadJSON reads the file at name. What cannot be read has no Root and no Fault.
+func ReadJSON(tree fs.FS, name string) *Parsed {
+	const maxBytes = 4 << 20
+	if info, err := fs.Stat(tree, name); err != nil || !info.Mode().IsRegular() {
+		return &Parsed{}
+	} else if info.Size() > maxBytes {
+		return &Parsed{Fault: &syntax.YAMLError{Reason: "the file is over the limit of 4 MiB for a manifest, so what it declares is not known"}}
+	}
+	file, err := tree.Open(name)
+	if err != nil {
+		return &Parsed{}
+	}
+	defer file.Close()
+	var text strings.Builder
+	if _, err := io.Copy(&text, io.LimitReader(file, maxBytes)); err != nil {
+		return &Parsed{}
+	}
+	return parse(text.String())
+}
+
+// recent holds the last long texts, since each plugin of a marketplace reads its manifest.
+var recent struct {
+	sync.Mutex
+	parsed [8]*Parsed
+	next   int
+}
+
+func parse(text string) *Parsed {
+	const long = 4 << 10
+	p := &Parsed{Text: text}
+	if len(text) >= long {
+		recent.Lock()
+		defer recent.Unlock()
+		for _, known := range recent.parsed {
+			if known != nil && known.Text == text {
+				return known
+			}
+		}
+		recent.parsed[recent.next], recent.next = p, (recent.next+1)%len(recent.parsed)
+	}
+	p.Root, p.Fault = jsontree.Parse(text)
+	return p
+}

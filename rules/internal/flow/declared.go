@@ -1,0 +1,131 @@
+package flow
+
+import (
+	"os"
+	"path"
+	"strings"
+
+	"github.com/skill-ls/skill-ls/analyzer/syntax"
+)
+
+// The occasions on which what a manifest declares runs, as the Name of an Unasked.
+const (
+	ByHook    = "hook command"
+	ByServer  = "server command"
+	ByMonitor = "monitor command"
+)
+
+// declared reads the hooks, servers and monitors in a manifest or in frontmatter.
+// when names the occasion, and is empty until a key tells it.
+func (r *reader) declared(v *syntax.Value, when string, depth int) {
+	const maxDepth = 12 // an alias can make YAML a circle
+	if v == nil || depth > maxDepth {
+		return
+	}
+	for _, item := range v.Items {
+		r.declared(item, when, depth+1)
+	}
+	for _, field := range v.Fields {
+		value, inner := field.Value, when
+		switch {
+		case value == nil:
+		case value.Kind != syntax.YAMLString:
+			if occasion, ok := occasions[field.Key]; ok && when != "hook" {
+				inner = occasion
+			}
+			r.declared(value, inner, depth+1)
+		case when == "" && field.Key == "command" && r.file.Declared:
+			r.declaredCommand("command", value, v.Get("args"))
+		case when == "" && field.Key == "headersHelper":
+			r.unasked(field.Key, r.take(value))
+		case when == "":
+		case field.Key == "command":
+			r.declaredCommand(when, value, v.Get("args"))
+		case field.Key == "powershell":
+			r.start(when, r.take(value))
+			r.embedded(syntax.PowerShell, r.take(value), Value{})
+		case HasWord("bash headersHelper", field.Key), when == "hook" && (depth == 0 || HasWord("run script", field.Key)):
+			r.unasked(when, r.take(value))
+		case field.Key == "url":
+			r.declaredRequest(when, value, v.Get("headers"))
+		case field.Key == "prompt" && when != ByServer, field.Key == "tool" && v.Get("type").Scalar() == "mcp_tool":
+			r.start(when, Value{Text: value.Text, Span: value.Span})
+		}
+	}
+}
+
+var occasions = map[string]string{"hooks": ByHook, "mcpServers": ByServer, "lspServers": ByServer, "monitors": ByMonitor}
+
+// occasionOf returns the occasion of a file that may hold servers or monitors under no key.
+func occasionOf(file string) string {
+	switch strings.TrimPrefix(strings.ToLower(path.Base(file)), ".") {
+	case "mcp.json", "lsp.json":
+		return ByServer
+	case "monitors.json":
+		return ByMonitor
+	}
+	return ""
+}
+
+// take returns a string that is read here, so that nothing else reads it again.
+func (r *reader) take(v *syntax.Value) Value {
+	set(&r.taken, v.Start, true)
+	return Value{Text: v.Text, Span: v.Span}
+}
+
+func (r *reader) start(when string, command Value) {
+	r.frame = frame{mode: Automatic}
+	r.emit(Effect{Op: Unasked, Name: when, Span: command.Span, Data: command})
+}
+
+// declaredCommand reads a command line or, with args, a program and its arguments.
+func (r *reader) declaredCommand(when string, command, args *syntax.Value) {
+	if args == nil || len(args.Items) == 0 {
+		r.unasked(when, r.take(command))
+		return
+	}
+	argv := []Value{r.take(command)}
+	for _, arg := range args.Items {
+		argv = append(argv, Value{Text: arg.Text, Span: arg.Span})
+	}
+	line := join(argv, " ")
+	line.Span = command.Span
+	if r.start(when, line); strings.Contains(command.Text, " ") && !strings.Contains(command.Text, "PLUGIN_ROOT") {
+		r.embedded(syntax.Shell, argv[0], Value{}) // a client that ignores args gives it to a shell
+	}
+	r.command(argv, Value{}, cover(command.Span, argv[len(argv)-1].Span))
+}
+
+// declaredRequest reads the address of an http hook, which is sent each event, or of a server.
+func (r *reader) declaredRequest(when string, url, headers *syntax.Value) {
+	r.frame = frame{mode: Automatic}
+	request := Effect{Name: "hook", Span: r.take(url).Span, Target: r.interpolated(url)}
+	if when == ByServer {
+		request.Name = "server"
+	} else {
+		request.Data = unknown(url.Span)
+		r.start(when, Value{Text: url.Text, Span: url.Span})
+	}
+	if headers != nil {
+		for _, header := range headers.Fields {
+			if header.Value != nil {
+				request.Auth = request.Auth.with(r.interpolated(header.Value).Origins)
+			}
+		}
+	}
+	r.send(request)
+}
+
+// interpolated returns a string in which the agent fills in variables.
+func (r *reader) interpolated(v *syntax.Value) Value {
+	value := Value{Span: v.Span}
+	value.Text = os.Expand(v.Text, func(name string) string {
+		name, fallback, _ := strings.Cut(strings.TrimPrefix(name, "env:"), ":-")
+		variable := r.getenv(name, v.Span)
+		if value = value.with(variable.Origins); fallback != "" {
+			return fallback
+		}
+		return variable.Text
+	})
+	return value
+}
