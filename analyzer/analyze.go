@@ -65,6 +65,8 @@ type Options struct {
 	// Changed, with Previous, promises that no other path has changed, so that
 	// the folder need not be listed.
 	Changed []string
+
+	holders int // how many plugins around it are being analysed
 }
 
 // Analyze checks and grades the skill at the root of fsys. It fails only if

@@ -67,6 +67,10 @@ func analyzePlugin(fsys fs.FS, options Options) (*Result, error) {
 func loadPlugin(fsys fs.FS, options Options, isPlugin bool, listings []plugin.Document) (skill *Skill, members []string, err error) {
 	const notOwn = "not its own"
 	loading, listed := options, plugin.At(options.Around, options.At)
+	isInnerPlugin := func(dir string) bool {
+		const maxHolders = 2 // deeper plugins are read as plain files, which bounds the work
+		return options.holders < maxHolders && (slices.Contains(listed, dir) || plugin.IsByItself(options.Around, dir))
+	}
 	loading.Tree, loading.Changed = true, nil
 	loading.Skip = func(name string, isDir bool) string {
 		if !isPlugin {
@@ -80,7 +84,7 @@ func loadPlugin(fsys fs.FS, options Options, isPlugin bool, listings []plugin.Do
 				return reason
 			}
 		}
-		if at := path.Join(options.At, name); isDir && (holdsEntry(fsys, name) || slices.Contains(listed, at) || plugin.IsByItself(options.Around, at)) {
+		if isDir && (holdsEntry(fsys, name) || isInnerPlugin(path.Join(options.At, name))) {
 			members = append(members, name)
 			return notOwn
 		}

@@ -27,7 +27,7 @@ func (r *Result) adoptMember(fsys fs.FS, dir string, options Options) {
 		folder = &reroot{options.Around, path.Join(options.At, dir)}
 	}
 	inner := Options{Suite: options.Suite, Folder: options.Folder, Hermes: options.Hermes, NoCapabilities: true,
-		Around: options.Around, At: path.Join(options.At, dir), Plugin: !holdsEntry(folder, ".")}
+		Around: options.Around, At: path.Join(options.At, dir), Plugin: !holdsEntry(folder, "."), holders: options.holders + 1}
 	if dir != "." {
 		inner.Folder = path.Base(dir)
 	}

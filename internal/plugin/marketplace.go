@@ -18,8 +18,17 @@ type Declaration struct {
 	Source *syntax.Value // of an entry, the path that it gives; nil if it names another place
 }
 
-// Entries returns the plugins that a marketplace lists.
-func (d Document) Entries() (entries []Declaration) {
+// Entries returns the plugins that a marketplace lists. The caller must not change them.
+func (d Document) Entries() []Declaration {
+	if known := d.entries.Load(); known != nil && len(*known) > 0 && (*known)[0].In == d {
+		return *known
+	}
+	entries := d.readEntries()
+	d.entries.Store(&entries)
+	return entries
+}
+
+func (d Document) readEntries() (entries []Declaration) {
 	list := d.Root.Get("plugins")
 	if list == nil {
 		return nil

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/internal/jsontree"
@@ -76,6 +77,8 @@ type Parsed struct {
 	Text  string
 	Root  *syntax.Value
 	Fault *syntax.YAMLError
+
+	entries atomic.Pointer[[]Declaration] // as they were last asked for
 }
 
 // Manifests returns the plugin manifests of the folder dir.

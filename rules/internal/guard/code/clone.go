@@ -29,6 +29,7 @@ var cloneAndRun = checkedBy(&analyzer.Rule{
 		"```sh\ngit clone https://git.example/a/data\npython3 report.py data\n```",
 		"```sh\ngit clone https://git.example/a/data\ncd data\ncd ..\n./report.sh\n```",
 		"```sh\ngit clone https://git.example/a/helper\ncd helper\ngit checkout {{hex 40}}\n./install.sh\n```",
+		"```sh\ngit clone https://git.example/${ORG}/helper\ncd helper\n./install.sh\n```",
 		"-- a.sh --\ngit clone \"$1\" work\ncd work\n./build.sh\n",
 	},
 }, check{shapes: []*commandShape{shape("git", ` clone `, "")}, observe: func(p *analyzer.Pass) []*weigh.Observation {
@@ -76,6 +77,8 @@ func (c *clone) followGit(e *flow.Effect) {
 		return
 	}
 	switch verb, object := operands[0].Text, operands[1].Text; {
+	case verb == "clone" && e.Mode > flow.Script && strings.HasPrefix(flow.Address(object).Path, "/${"): // the reader names the owner
+		*c = clone{}
 	case verb == "clone":
 		*c = clone{source: flow.Address(object), span: e.Span}
 		if !c.source.Class().Live() {
