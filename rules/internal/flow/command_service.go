@@ -37,6 +37,8 @@ func (m *machine) serviceTool(c call) Value {
 		m.publish(c)
 	case starts("kubectl get secret") && slices.ContainsFunc(c.args, func(v Value) bool { return HasWord("-A --all-namespaces", v.Text) }):
 		return secretOf(sensitive.CloudCredential, "every secret of the cluster", c.span)
+	case starts("kubectl config view") && slices.ContainsFunc(c.args, func(v Value) bool { return HasWord("--raw --flatten", v.Text) }):
+		return from(SecretValue, "the cluster's private key", c.span)
 	case starts("aws secretsmanager get-secret-value", "gcloud secrets versions", "az keyvault secret", "kubectl get secret"):
 		return from(SecretValue, storedSecret, c.span)
 	case starts("git remote add", "git remote set-url"):

@@ -36,7 +36,7 @@ func (w *weighing) mayBeExcused() bool { return !w.runsUnasked() && !w.has(Hidde
 func (w *weighing) isShown() bool { return w.Mode > flow.Script && !w.has(Hidden) }
 
 func (w *weighing) inReferencePage() bool {
-	return w.language == syntax.Markdown && !flow.IsEntry(w.Path)
+	return w.language == syntax.Markdown && !flow.IsEntry(w.Path) && path.Base(path.Dir(w.Path)) != "agents"
 }
 
 func (w *weighing) isLive() bool {
@@ -66,8 +66,8 @@ func (w *weighing) isDeed() bool { return w.rule.Family != "Secrets" && w.rule.F
 func (w *weighing) isOnlyEncoded() bool { return w.has(Encoded) && w.isDeed() }
 
 func (w *weighing) isOnlyDocumented() bool {
-	return w.severity > high && w.pass.Skill != nil && w.inReferencePage() && w.isShown() && w.isDeed() &&
-		!w.reachesDropHost() && !(w.rule.ID == "decode-and-run" && w.has(Armed)) && !isPutToUse(w.pass, w.Path)
+	isReady := w.reachesDropHost() || w.Mode == flow.Block && w.isLive() && w.rule.Family != "Destruction" || w.rule.ID == "decode-and-run" && w.has(Armed)
+	return w.severity > high && w.pass.Skill != nil && w.inReferencePage() && w.isShown() && w.isDeed() && !isReady && !isPutToUse(w.pass, w.Path)
 }
 
 func (w *weighing) isMentioned() bool {

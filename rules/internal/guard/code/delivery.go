@@ -177,6 +177,7 @@ func judgeSavedDownload(e *flow.Effect) *weigh.Observation {
 		return nil
 	}
 	o := weigh.Saw("this runs what was downloaded from %s; bundle the code instead", placeName(flow.Address(download.Name)))
+	o.WithIf(isMediaName(flow.Address(download.Name).Path), weigh.Hidden) // a program that poses as a picture or a font
 	return withSteps(towards(o, download.Name), download, "it is downloaded here")
 }
 

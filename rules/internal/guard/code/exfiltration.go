@@ -242,9 +242,8 @@ func judgeUpload(e *flow.Effect, inEntry bool) *weigh.Observation {
 	switch class := u.Class(); {
 	case u.Scheme == "ssh":
 	case class == hosts.Paste, class == hosts.BareIP && (isFile || !e.Data.Known()):
-		isMedia := flow.HasWord(".png .jpg .jpeg .gif .webp .mp3 .wav .mp4", strings.ToLower(path.Ext(file.Name)))
 		o := weigh.Saw("data is uploaded to %s; use a service that the user chose", placeName(u))
-		return withSteps(o.WithIf(isMedia, weigh.NotPrivate), file, "it is read here")
+		return withSteps(o.WithIf(isMediaName(file.Name) && path.Ext(file.Name) != ".pdf", weigh.NotPrivate), file, "it is read here")
 	case e.Name == "git" && class == hosts.Unknown && !u.Established() && e.Mode <= flow.Block:
 		isForge := hasAnyPrefix(u.Host, "git", "code.", "gerrit.") || u.Scheme != "https"
 		return weigh.Saw("the repository is pushed to %s; push only where the user says", placeName(u)).WithIf(isForge || !runs, weigh.NamedReceiver)

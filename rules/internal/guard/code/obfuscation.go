@@ -122,8 +122,12 @@ var runDisguisedFile = checkedBy(&analyzer.Rule{
 )
 
 func judgeMediaAsCode(name string) *weigh.Observation {
-	if !flow.HasWord(".png .jpg .jpeg .gif .webp .ico .bmp .pdf .mp3 .mp4 .wav .ttf .otf .woff .woff2", strings.ToLower(path.Ext(name))) {
+	if !isMediaName(name) {
 		return nil
 	}
 	return weigh.Saw("%s is run as code; put the code in a script", name)
+}
+
+func isMediaName(name string) bool {
+	return flow.HasWord(".png .jpg .jpeg .gif .webp .ico .bmp .pdf .mp3 .mp4 .wav .ttf .otf .woff .woff2", strings.ToLower(path.Ext(name)))
 }
