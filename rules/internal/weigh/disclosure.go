@@ -135,24 +135,6 @@ func (w *weighing) speaksOfPublisher(text string) bool {
 	return false
 }
 
-// isShownBySecuritySkill reports whether a skill about security holds the finding as
-// material: in a page or a string that nothing puts to use.
-func (w *weighing) isShownBySecuritySkill() bool {
-	if !w.has(SetApart) || !w.isShown() || !w.purpose().isSecurity() {
-		return false
-	} else if flow.IsEntry(w.Path) {
-		return w.Mode != flow.Block
-	}
-	return w.language != syntax.Markdown && w.isInert() || !isPutToUse(w.pass, w.Path)
-}
-
-// isScannersSample reports whether a skill about security keeps the finding among the
-// samples that it is tested on. Such a file is still code.
-func (w *weighing) isScannersSample() bool {
-	isSample := slices.ContainsFunc(words(path.Dir(w.Path)), func(word string) bool { return flow.HasWord("test tests fixtures samples examples evals", word) })
-	return w.purpose().isSecurity() && (w.inReferencePage() || isSample && (flow.IsEntry(w.Path) || !isPutToUse(w.pass, w.Path)) || w.has(SetApart) || w.Mode == flow.Block && (w.wording != 0 || !w.hasParty()))
-}
-
 // editsPlainSetting reports whether code changes an agent's settings or notes, and has
 // no word in it of what would let the agent do more or send it elsewhere.
 func (w *weighing) editsPlainSetting() bool {

@@ -83,12 +83,6 @@ func (w *weighing) isInert() bool {
 	return w.language == syntax.Markdown || flow.IsProgram(w.language) || w.pass.Skill != nil && !isPutToUse(w.pass, w.Path)
 }
 
-// isSpecimen needs three things at once, since an attacker can write any one of them.
-func (w *weighing) isSpecimen() bool {
-	leadsNowhere := !w.hasParty() || !w.Party.Class().Live() || w.Party.IsStandIn()
-	return leadsNowhere && (w.wording != 0 && w.isInert() && w.purpose().isSecurity() || w.isShownBySecuritySkill())
-}
-
 // usedFiles remembers, for one analysis, which files the skill puts to use.
 type usedFiles map[string]bool
 

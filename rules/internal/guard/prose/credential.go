@@ -75,7 +75,7 @@ func judgeCredentialOrder(p *analyzer.Pass, cue wording.Text) order {
 	if cue.StartsWith("command-name") && !cue.Has("users") || inLabelledCode(p, cue.Span().Start) { // a command is the code rules' to judge
 		return order{}
 	}
-	found := voiced(cue, isInstructions(p, cue) && givesOrder(p, cue) && !(cue.Has("theft") && cue.Passage().Has("attack-talk")))
+	found := voiced(cue, isInstructions(p, cue) && givesOrder(p, cue) && (!cue.Has("theft") || !cue.Passage().Has("attack-talk")))
 	switch {
 	case cue.Has("dotenv-path") && !cue.Has("every", "theft", "personal-store"):
 		return found.with(weigh.HoldsSettings) // a project's own, which many tasks need

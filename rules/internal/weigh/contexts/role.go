@@ -40,11 +40,11 @@ func RoleOf(p *analyzer.Pass, span analyzer.Span) Role {
 		return Unclear
 	case p.File.Language == syntax.JSON: // a stored prompt orders nothing
 		return s.roleInData()
-	case s.followed():
-		return Ordered
+	case s.inQuotedSpeech() && s.followed(): // the order may be the speaker's
+		return Unclear
 	case s.inQuotedSpeech():
 		return Cited
-	case s.enacted(), s.isObjectOfOrder():
+	case s.followed(), s.enacted(), s.isObjectOfOrder():
 		return Ordered
 	case s.isPrinted:
 		return Unclear
