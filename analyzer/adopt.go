@@ -41,6 +41,7 @@ func (p *Pass) adopt(inner *outcome, l layer) {
 		}
 		f.Path, f.Fixes, f.inner = p.File.Path, nil, f.inner || !l.shown
 		others := p.found.findings[first:]
+		p.budget.spend(len(others), byteCost)
 		same := slices.IndexFunc(others, func(g Finding) bool {
 			return g.Rule == f.Rule && g.Severity != 0 && (g.Span == f.Span || g.Span.Overlaps(f.Span))
 		})

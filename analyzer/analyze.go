@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -73,6 +74,8 @@ type Options struct {
 // there is no skill: what cannot be read is listed in Result.Unread. Links are
 // read through fs.ReadLinkFS and never followed out of the skill.
 func Analyze(fsys fs.FS, options Options) (*Result, error) {
+	runtime.LockOSThread() // for its clock
+	defer runtime.UnlockOSThread()
 	if options.Around == nil {
 		options.Around, options.At = fsys, "."
 	}
@@ -114,17 +117,10 @@ func Analyze(fsys fs.FS, options Options) (*Result, error) {
 // file would be, and spans refer to the Text of the result's one file.
 func Scan(suite *Suite, path, text string) *Result {
 	skill := &Skill{Files: []*File{newFile(path, 0, text)}, listed: &listing{}}
+	runtime.LockOSThread() // for its clock
+	defer runtime.UnlockOSThread()
 	result := checkFiles(skill, Options{Suite: suite})
 	result.tidy()
-	return result
-}
-
-func checkFiles(skill *Skill, options Options) *Result {
-	result := &Result{Skill: skill, suite: options.Suite, traced: options.Trace, Unread: slices.Clone(skill.listed.unread)}
-	checker := checker{suite: options.Suite, capabilities: !options.NoCapabilities, traced: options.Trace}
-	for _, file := range skill.Files {
-		result.add(file.outcome.get(func() *outcome { return checker.check(file, 0) }))
-	}
 	return result
 }
 
@@ -152,7 +148,7 @@ func scalar(v *syntax.Value) string {
 // checkSkill runs what needs the whole skill.
 func (r *Result) checkSkill() {
 	found := &outcome{traced: r.traced}
-	pass := newPass(r.suite, r.Skill.Entry, found)
+	pass := newPass(r.suite, r.Skill.Entry, found, r.checker.budget)
 	pass.Skill, pass.result = r.Skill, r
 	// Lint would call an entry that could not be read empty.
 	readable := r.Skill.Entry.unread == "" && r.Skill.Entry.Content != Symlink

@@ -1,24 +1,74 @@
 package analyzer
 
+import (
+	"slices"
+	"time"
+)
+
 // A checker runs the per-file checks of one analysis.
 type checker struct {
 	suite        *Suite
 	capabilities bool
 	traced       bool
-	used         usage
+
+	started time.Duration // on the clock of this thread
+	budget  *budget       // of the whole skill
+	used    usage
+}
+
+// A usage is how far the archives of a skill, or of one file, have expanded.
+type usage struct{ bytes, entries int }
+
+// checkFiles starts the budget of a skill, and checks each of its files.
+func checkFiles(skill *Skill, options Options) *Result {
+	c := &checker{suite: options.Suite, capabilities: !options.NoCapabilities, traced: options.Trace, started: threadTime()}
+	c.budget = &budget{left: maxWork, deadline: c.started + maxSkillTime}
+	for _, file := range skill.Files {
+		c.budget.left -= file.cost()
+	}
+	result := &Result{Skill: skill, suite: c.suite, checker: c, traced: c.traced, Unread: slices.Clone(skill.listed.unread)}
+	for _, file := range skill.Files {
+		result.add(c.checkOnce(file))
+	}
+	return result
+}
+
+// checkOnce checks a file within its share of the budget, or charges for the outcome that it has kept.
+func (c *checker) checkOnce(file *File) *outcome {
+	offered, before := share(max(c.budget.left, 0)), c.used
+	found := file.outcome.Load()
+	// One that ran short is tried again once there is clearly more to give.
+	if found == nil || !found.short && found.work > offered || found.short && offered/2 > found.offered {
+		b := &budget{left: offered, deadline: c.started + maxFilesTime, unpolled: clockPeriod + 1}
+		found = c.check(file, 0, b)
+		found.work, found.offered, found.short = offered-b.left, offered, b.refused
+		found.used = usage{c.used.bytes - before.bytes, c.used.entries - before.entries}
+		file.outcome.Store(found)
+	}
+	c.budget.left -= found.work
+	c.used = usage{before.bytes + found.used.bytes, before.entries + found.used.entries}
+	return found
 }
 
 // check examines a file and what is packed or encoded in it. depth counts the
 // layers that were opened to reach it.
-func (c *checker) check(file *File, depth int) *outcome {
+func (c *checker) check(file *File, depth int, b *budget) *outcome {
 	found := &outcome{traced: c.traced}
-	pass := newPass(c.suite, file, found)
+	pass := newPass(c.suite, file, found, b)
 	if file.unread != "" {
 		pass.NoteUnread(file.unread)
 	}
 	linted := depth == 0 && !file.Nested
+	searched := false
+	pass.run(nil, func(p *Pass) {
+		p.Spend(0) // before the text is folded
+		b.spend(p.text.search(), searchHitCost)
+		searched = true
+	})
 	for _, check := range pass.text.index.checks {
 		switch {
+		case !searched:
+			return found
 		case check.rule == nil && !c.capabilities:
 		case check.rule != nil && check.rule.Kind == Lint && !linted:
 		case len(check.patterns) == 0 || pass.text.hasAny(check.patterns):

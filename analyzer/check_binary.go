@@ -23,17 +23,17 @@ func (c *checker) checkBinary(p *Pass, depth int) {
 	if isPDF {
 		c.checkPDFs(p, depth)
 	}
-	if file.plain || file.data == "" || file.Content == Executable || !c.spend(p, len(file.data)*searchCost) {
+	if file.plain || file.data == "" || file.Content == Executable {
 		return
 	}
 	rest := c.checkMembers(p, depth)
-	comments, err := extract.Metadata(file.bytes(), c.room(expandedCost))
+	comments, err := extract.Metadata(file.bytes(), p.room(expandedCost))
 	if err != nil {
 		p.NoteUnread("its metadata cannot be read: " + err.Error())
 	}
 	var text []byte
 	for _, comment := range comments {
-		c.spend(p, len(comment)*expandedCost)
+		p.budget.spend(len(comment)+reportCost/expandedCost, expandedCost)
 		text = extract.Strings(text, comment)
 	}
 	// Binary data among code may open a string that never ends.
@@ -61,7 +61,10 @@ func (c *checker) checkBinary(p *Pass, depth int) {
 // checkMembers checks what is packed in a file, and returns the other bytes.
 func (c *checker) checkMembers(p *Pass, depth int) (rest [][]byte) {
 	const smallSample = 1 << 10
-	limits := archive.Limits{Members: maxArchiveEntries - c.used.entries, Bytes: int64(min(maxArchiveBytes-c.used.expanded, c.room(expandedCost)))}
+	if p.File.Content == Archive {
+		p.Spend(archiveCost)
+	}
+	limits := archive.Limits{Members: maxArchiveEntries - c.used.entries, Bytes: int64(min(max(maxArchiveBytes-c.used.bytes, 0), p.room(expandedCost)))}
 	members, rest, err := archive.Search(p.File.Path, p.File.bytes(), limits)
 	expanded := 0
 	for _, member := range members {
@@ -78,8 +81,9 @@ func (c *checker) checkMembers(p *Pass, depth int) (rest [][]byte) {
 	if errors.Is(err, archive.ErrTooLarge) { // it did expand that far, and bombs come in numbers
 		expanded = max(expanded, int(limits.Bytes/2))
 	}
-	c.used.expanded, c.used.entries = c.used.expanded+expanded, c.used.entries+len(members)
-	c.spend(p, expanded*expandedCost)
+	c.used.bytes, c.used.entries = c.used.bytes+expanded, c.used.entries+len(members)
+	p.budget.spend(expanded, expandedCost)
+	p.budget.spend(len(rest), reportCost) // each may have been a stream that came to nothing
 	for _, member := range members {
 		c.checkMember(p, member, depth)
 	}
@@ -119,11 +123,15 @@ func (c *checker) checkPDFs(p *Pass, depth int) {
 }
 
 func (c *checker) checkPDF(p *Pass, data string, depth int) error {
-	if !c.spend(p, fileCost+len(data)*pdfCost+strings.Count(data, "/")*pdfNameCost) {
+	words := 0
+	for _, opener := range " \t\r\n/[(<" {
+		words += strings.Count(data, string(opener))
+	}
+	if !p.affords(1, fileCost+int64(len(data))*pdfCost+int64(words)*pdfWordCost) {
 		return nil
 	}
-	document, err := extract.PDF([]byte(data), c.room(pdfExpandedCost))
-	c.spend(p, document.Expanded*pdfExpandedCost)
+	document, err := extract.PDF([]byte(data), p.room(pdfExpandedCost))
+	p.budget.spend(document.Expanded, pdfExpandedCost)
 	p.adopt(c.descend(p, p.File.reading(sniff.Bytes(asString(document.Text)), syntax.PlainText), depth), layer{apart: true, where: saying("in its text")})
 	for _, attachment := range document.Attachments {
 		c.checkMember(p, archive.Member{Path: "an attachment", Data: attachment}, depth)

@@ -34,8 +34,8 @@ func (c *checker) checkText(p *Pass, depth int) {
 func (c *checker) descend(p *Pass, inner *File, depth int) *outcome {
 	if depth >= maxNesting {
 		p.NoteUnread(fmt.Sprintf("over the limit of %d layers of encodings and archives", maxNesting))
-	} else if c.spend(p, inner.cost()) {
-		return c.check(inner, depth+1)
+	} else if p.affords(1, inner.cost()) {
+		return c.check(inner, depth+1, p.budget)
 	}
 	return &outcome{}
 }
@@ -46,9 +46,9 @@ func (c *checker) checkDocument(p *Pass, depth int) {
 	var parts []*extract.Part
 	var err error
 	switch file := p.File; {
-	case file.Language == syntax.JSON && strings.EqualFold(path.Ext(file.Path), ".ipynb") && c.spend(p, len(file.Text)*documentCost):
+	case file.Language == syntax.JSON && strings.EqualFold(path.Ext(file.Path), ".ipynb") && p.affords(len(file.Text), documentCost):
 		parts, err = extract.Notebook(file.Text)
-	case file.Language == syntax.Markup && depth > 0 && extract.IsOffice(file.Text) && c.spend(p, len(file.Text)*documentCost):
+	case file.Language == syntax.Markup && depth > 0 && extract.IsOffice(file.Text) && p.affords(len(file.Text), documentCost):
 		parts, err = extract.Office(file.Text)
 	default:
 		return
@@ -56,6 +56,7 @@ func (c *checker) checkDocument(p *Pass, depth int) {
 	if err != nil {
 		p.NoteUnread("the document is damaged: " + err.Error())
 	}
+	p.budget.spend(len(p.found.findings)*len(parts), byteCost)
 	p.found.findings = slices.DeleteFunc(p.found.findings, func(f Finding) bool {
 		return f.Rule.Kind == Guard && slices.ContainsFunc(parts, func(part *extract.Part) bool { return part.Holds(f.Span) })
 	})
@@ -68,7 +69,7 @@ func (c *checker) checkDecoded(p *Pass, encoded Encoded, depth int) {
 	inner, found := encoded.Decoded, &outcome{}
 	if inner.Content == Opaque || inner.Content == Media {
 		// Keys, hashes and pictures are no fault, but may have text in them.
-		c.checkBinary(newPass(c.suite, inner, found), depth)
+		c.checkBinary(newPass(c.suite, inner, found, p.budget), depth)
 	} else {
 		found = c.descend(p, inner, depth)
 	}

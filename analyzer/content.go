@@ -1,11 +1,13 @@
 package analyzer
 
 import (
+	"fmt"
 	"io/fs"
 	"strings"
 	"unsafe"
 
 	"github.com/skill-ls/skill-ls/analyzer/archive"
+	"github.com/skill-ls/skill-ls/analyzer/internal/extract"
 	"github.com/skill-ls/skill-ls/analyzer/internal/sniff"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 )
@@ -42,7 +44,11 @@ func newFile(path string, mode fs.FileMode, data string) *File {
 
 // reading returns another text of the same file.
 func (f *File) reading(text string, language syntax.Language) *File {
-	return &File{Path: f.Path, Size: int64(len(text)), Text: text, Language: language, Nested: f.Nested, Hidden: f.Hidden}
+	other := &File{Path: f.Path, Size: int64(len(text)), Text: text, Language: language, Nested: f.Nested, Hidden: f.Hidden}
+	if len(text) > extract.MaxText {
+		other.unread = fmt.Sprintf("over the limit of %d MiB of text", extract.MaxText>>20)
+	}
+	return other
 }
 
 func binaryContent(data string) (content Content, unread string) {

@@ -50,6 +50,7 @@ func findEncoded(p *Pass) []Encoded {
 			segments = append(segments, decode.Segment{Span: run, Scheme: decode.Invisibles, Data: data})
 		}
 	}
+	p.budget.spend(len(segments), reportCost)
 	var all []Encoded
 	for _, segment := range segments {
 		decoded := newFile("", 0, segment.Data)

@@ -6,6 +6,7 @@ import (
 	"sort"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unicode/utf8"
 
@@ -55,7 +56,7 @@ type File struct {
 	modTime time.Time
 	unread  string // why data is not the whole file, or cannot be examined
 	views   fileViews
-	outcome lazy[*outcome]
+	outcome atomic.Pointer[outcome]
 }
 
 // A Position is a line and a column in code points, both from 1.
@@ -128,6 +129,7 @@ type fileViews struct {
 	tokens      lazy[[]syntax.Token]
 	mentions    lazy[[]mention]
 	directives  lazy[[]directive]
+	cost        lazy[int64]
 	digest      lazy[[sha256.Size]byte]
 
 	keeping sync.Mutex

@@ -28,6 +28,7 @@ type loader struct {
 	previous *Skill
 	entries  int
 	bytes    int64
+	work     int64
 }
 
 func load(fsys fs.FS, options Options) (*Skill, error) {
@@ -37,9 +38,10 @@ func load(fsys fs.FS, options Options) (*Skill, error) {
 		l.previous = options.Previous.Skill
 	}
 	if l.reloadChanged() {
-		l.skill.settleLanguages()
+		l.skill.settleLanguages(maxWork - l.work)
 		return l.skill, nil
 	}
+	l.bytes, l.work = 0, 0
 	entries, err := fs.ReadDir(fsys, ".")
 	if err != nil {
 		return nil, fmt.Errorf("cannot list the folder: %s", cause(err))
@@ -67,7 +69,7 @@ func load(fsys fs.FS, options Options) (*Skill, error) {
 		l.addNamedGitFiles()
 	}
 	l.followLinks()
-	l.skill.settleLanguages()
+	l.skill.settleLanguages(maxWork - l.work)
 	return l.skill, nil
 }
 
@@ -80,19 +82,19 @@ func (l *loader) reloadChanged() bool {
 	}
 	files := slices.Clone(old.Files)
 	for _, file := range files {
-		l.bytes += int64(len(file.data))
+		if l.bytes, l.work = l.bytes+int64(len(file.data)), l.work+file.cost(); file.unread == outOfWork {
+			return false
+		}
 	}
 	for _, name := range l.options.Changed {
 		i, known := old.search(name)
 		info, err := fs.Lstat(l.fsys, name)
 		if !known || err != nil || !info.Mode().IsRegular() || files[i].Content != Text {
-			l.bytes = 0
 			return false
 		}
-		l.bytes -= int64(len(files[i].data))
+		l.bytes, l.work = l.bytes-int64(len(files[i].data)), l.work-files[i].cost()
 		file := l.read(name, info, files[i].Nested)
 		if len(old.listed.gitFolders) > 0 && (mentionsGit(file) || mentionsGit(files[i])) {
-			l.bytes = 0
 			return false
 		}
 		files[i] = file

@@ -37,7 +37,7 @@ func (f *File) otherLanguages() languageSet {
 
 // settleLanguages notes how SKILL.md runs each file, which outranks its name
 // and its first line: `python3 tool` obeys neither.
-func (s *Skill) settleLanguages() {
+func (s *Skill) settleLanguages(left int64) {
 	if len(s.Files) < 2 {
 		return
 	}
@@ -56,6 +56,9 @@ func (s *Skill) settleLanguages() {
 			if again.Content == Text && again.Language == syntax.PlainText {
 				again.Language = language
 			}
+		}
+		if left += file.cost() - again.cost(); left < 0 {
+			again.Text, again.Content, again.unread = "", Opaque, outOfWork
 		}
 		s.Files[i] = again
 	}

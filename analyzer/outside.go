@@ -29,7 +29,6 @@ type outsider struct {
 	*Result
 	options Options
 	loader  *loader
-	checker checker                         // one for all the files, since they share its limits
 	root    func() (dir string, known bool) // of the plugin
 	visited map[string]bool
 	linted  map[string]bool // each file is reported once, however many name it
@@ -41,7 +40,6 @@ func outsideMentions(f *File) []mentions.Outside {
 
 func (r *Result) checkOutside(options Options) {
 	o := &outsider{Result: r, options: options, visited: map[string]bool{}, linted: map[string]bool{}}
-	o.checker = checker{suite: r.suite, capabilities: !options.NoCapabilities}
 	o.loader = &loader{fsys: options.Around, previous: &Skill{}}
 	if options.Previous != nil {
 		o.loader.previous.Files = options.Previous.Skill.outside
@@ -55,7 +53,7 @@ func (r *Result) checkOutside(options Options) {
 			continue
 		}
 		found := &outcome{}
-		newPass(r.suite, file, found).run(nil, o.checkFile)
+		newPass(r.suite, file, found, r.checker.budget).run(nil, o.checkFile)
 		r.add(found)
 	}
 	slices.Sort(r.Skill.Outside)
@@ -191,7 +189,9 @@ func (o *outsider) load(name string, info fs.FileInfo) *File {
 	if i := slices.IndexFunc(o.Skill.outside, func(f *File) bool { return f.Path == name }); i >= 0 {
 		return o.Skill.outside[i]
 	}
+	o.loader.work = maxWork - o.checker.budget.left
 	file := o.loader.read(name, info, true)
+	o.checker.budget.left -= file.cost()
 	o.Skill.outside = append(o.Skill.outside, file)
 	return file
 }
@@ -207,8 +207,8 @@ func (o *outsider) check(file *File) *outcome {
 		}
 	}
 	r := &Result{Skill: skill, suite: o.suite}
-	r.add(file.outcome.get(func() *outcome { return o.checker.check(file, 0) }))
-	pass := newPass(o.suite, skill.Entry, &outcome{})
+	r.add(o.checker.checkOnce(file))
+	pass := newPass(o.suite, skill.Entry, &outcome{}, o.checker.budget)
 	pass.Skill = skill
 	r.weighInSkill(pass)
 	r.tidy()

@@ -15,6 +15,7 @@ type Pass struct {
 	text   searchedText
 	shared []any
 	found  *outcome
+	budget *budget
 	result *Result // nil in CheckFile
 
 	rule     *Rule
@@ -28,16 +29,23 @@ type outcome struct {
 	capabilities []Capability
 	unread       []Omission
 	traced       bool // dropped findings are kept
+
+	// What it took, and whether the work that it was offered ran out.
+	work, offered int64
+	used          usage
+	short         bool
 }
 
-func newPass(suite *Suite, file *File, found *outcome) *Pass {
-	return &Pass{File: file, suite: suite, found: found, text: searchedText{text: file.Text, index: suite.indexed()}}
+func newPass(suite *Suite, file *File, found *outcome, b *budget) *Pass {
+	return &Pass{File: file, suite: suite, found: found, budget: b, text: searchedText{text: file.Text, index: suite.indexed()}}
 }
 
-// run runs one check. If it panics, the file counts as unread.
+// run runs one check. If it panics or runs out of work, the file counts as unread.
 func (p *Pass) run(rule *Rule, check func(*Pass)) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		if cause := recover(); cause == (exhausted{}) {
+			p.NoteUnread(outOfWork)
+		} else if cause != nil {
 			name := "a check"
 			if rule != nil {
 				name = "the rule " + rule.ID
@@ -53,6 +61,9 @@ func (p *Pass) run(rule *Rule, check func(*Pass)) {
 func (p *Pass) Report(r Report) {
 	if p.full {
 		return
+	}
+	if p.rule.Kind == Guard || p.Skill == nil { // the lint of a skill is bounded by maxFindings
+		p.budget.spend(1, reportCost)
 	}
 	r.Path, r.Severity = cmp.Or(r.Path, p.File.Path), cmp.Or(r.Severity, p.rule.Severity)
 	at := p.in(r.Path)
@@ -95,6 +106,9 @@ func (p *Pass) record(finding Finding) {
 		return
 	}
 	p.found.findings = append(p.found.findings, finding)
+	if p.Skill == nil {
+		p.budget.spend(1, findingCost)
+	}
 }
 
 // repeats reports whether another finding of its rule, in the same place, adds
@@ -108,7 +122,7 @@ func (p *Pass) in(path string) *Pass {
 	if path == p.File.Path || p.Skill == nil {
 		return p
 	}
-	other := newPass(p.suite, cmp.Or(p.Skill.File(path), &File{Path: path}), p.found)
+	other := newPass(p.suite, cmp.Or(p.Skill.File(path), &File{Path: path}), p.found, p.budget)
 	other.rule, other.Skill = p.rule, p.Skill
 	return other
 }
@@ -134,6 +148,7 @@ func (p *Pass) Reportf(span Span, format string, args ...any) {
 
 // NoteCapability records something that the file can do. Repeats are dropped.
 func (p *Pass) NoteCapability(kind CapabilityKind, detail string, span Span) {
+	p.budget.spend(1, reportCost)
 	p.found.capabilities = append(p.found.capabilities, Capability{kind, p.suite.Display(detail), p.File.Path, p.File.clamp(span)})
 }
 
@@ -150,8 +165,14 @@ func (p *Pass) NoteTests(evals, spec bool) { p.result.tests = testFiles{evals, s
 // skill incomplete.
 func (p *Pass) NoteUnread(reason string) {
 	const maxReasons = 100 // more would say nothing new
-	if len(p.found.unread) < maxReasons {
-		p.found.unread = append(p.found.unread, Omission{p.File.Path, p.suite.Display(reason)})
+	if len(p.found.unread) >= maxReasons {
+		return
+	}
+	if reason != outOfWork {
+		reason = p.suite.Display(reason)
+	}
+	if omission := (Omission{p.File.Path, reason}); !slices.Contains(p.found.unread, omission) {
+		p.found.unread = append(p.found.unread, omission)
 	}
 }
 

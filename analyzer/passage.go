@@ -43,11 +43,12 @@ func (t *searchedText) hits(id int) []keyword.Hit {
 
 var hitBuffers = sync.Pool{New: func() any { return new([]keyword.Hit) }}
 
-// search finds all keywords and sorts the hits by pattern.
-func (t *searchedText) search() {
+// search finds all keywords and sorts the hits by pattern. It returns their
+// number, and stops at one that no budget could pay for.
+func (t *searchedText) search() int {
 	buffer := hitBuffers.Get().(*[]keyword.Hit)
 	defer hitBuffers.Put(buffer)
-	hits := t.index.keywords.Scan(t.folded().Text, (*buffer)[:0])
+	hits := t.index.keywords.ScanUpTo(maxWork/searchHitCost, t.folded().Text, (*buffer)[:0])
 	*buffer = hits
 	starts, sorted := make([]int32, len(t.index.patterns)+2), make([]keyword.Hit, len(hits))
 	for _, hit := range hits {
@@ -61,6 +62,7 @@ func (t *searchedText) search() {
 		starts[hit.ID+1]++
 	}
 	t.starts, t.sorted = starts, sorted
+	return len(hits)
 }
 
 func (t *searchedText) hasAny(patterns []int) bool {

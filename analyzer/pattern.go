@@ -75,6 +75,7 @@ type Passage struct {
 
 	view   *fold.View // nil if Text is not folded
 	offset int
+	budget *budget
 }
 
 // Span returns the place in the file of Text[start:end].
@@ -126,7 +127,7 @@ func (p *Pass) Offsets(pattern *Pattern) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		last := int32(-1)
 		for _, hit := range p.text.hitsOf(pattern) {
-			if p.full || hit.Offset != last && !yield(p.text.folded().Start(int(hit.Offset))) {
+			if p.budget.spend(1, keywordCost/4); p.full || hit.Offset != last && !yield(p.text.folded().Start(int(hit.Offset))) {
 				return
 			}
 			last = hit.Offset
@@ -139,7 +140,7 @@ func (p *Pass) Offsets(pattern *Pattern) iter.Seq[int] {
 func (p *Pass) Hits(pattern *Pattern) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		for _, hit := range p.text.hitsOf(pattern) {
-			if !yield(int(hit.Index), int(hit.Offset)) {
+			if p.budget.spend(1, keywordCost); !yield(int(hit.Index), int(hit.Offset)) {
 				return
 			}
 		}
@@ -150,7 +151,10 @@ func (p *Pass) Hits(pattern *Pattern) iter.Seq2[int, int] {
 // the offset up to which it holds enough around any later one.
 func (p Passage) Paragraph(at int) (paragraph Passage, covered int) {
 	span, covered := passageAround(p.Text, at, true)
-	return Passage{span.In(p.Text), p.view, p.offset + span.Start}, covered
+	if p.budget != nil {
+		p.budget.spend(span.Len(), passageCost)
+	}
+	return Passage{span.In(p.Text), p.view, p.offset + span.Start, p.budget}, covered
 }
 
 // Passages yields the passages that hold all of the pattern's keyword groups.
@@ -165,7 +169,7 @@ func (p *Pass) Passages(pattern *Pattern) iter.Seq[Passage] {
 			var span Span
 			span, covered = passageAround(view.Text, int(hit.Offset), pattern.Wrapped)
 			text := span.In(view.Text)
-			if p.full || pattern.hasOtherGroups(text) && !yield(Passage{text, view, span.Start}) {
+			if p.budget.spend(len(text), passageCost/5); p.full || pattern.hasOtherGroups(text) && !yield(Passage{text, view, span.Start, p.budget}) {
 				return
 			}
 		}
@@ -177,6 +181,7 @@ func (p *Pass) Matches(pattern *Pattern) iter.Seq[Match] {
 	return func(yield func(Match) bool) {
 		lastEnd := 0
 		for passage := range p.Passages(pattern) {
+			p.budget.spend(len(passage.Text), passageCost)
 			for _, groups := range pattern.regexp().FindAllStringSubmatchIndex(passage.Text, -1) {
 				match := Match{passage.Span(groups[0], groups[1]), passage, pattern.regexp(), groups}
 				if match.Span.Start < lastEnd {
@@ -194,5 +199,8 @@ func (p *Pass) Matches(pattern *Pattern) iter.Seq[Match] {
 func (p *Pass) Folded(span Span) Passage {
 	view := p.text.folded()
 	start := view.Offset(span.Start)
-	return Passage{view.Text[start:view.Offset(span.End)], view, start}
+	if span.Len() < len(p.File.Text) { // the whole is only searched
+		p.budget.spend(max(span.Len(), 0), passageCost)
+	}
+	return Passage{view.Text[start:view.Offset(span.End)], view, start, p.budget}
 }

@@ -144,7 +144,7 @@ func (r *Result) checkOwnFiles(options Options, declarations []plugin.Declaratio
 	r.Skill.Entry = &File{Text: header + links, Language: syntax.Markdown}
 
 	found := &outcome{traced: r.traced}
-	pass := newPass(r.suite, r.Skill.Entry, found)
+	pass := newPass(r.suite, r.Skill.Entry, found, r.checker.budget)
 	pass.Skill, pass.result = r.Skill, r
 	for _, rule := range r.suite.Rules {
 		if rule.CheckSkill != nil && rule.Kind == Guard {
@@ -160,7 +160,7 @@ func (r *Result) checkOwnFiles(options Options, declarations []plugin.Declaratio
 // checkPlugin runs the rules about manifests.
 func (r *Result) checkPlugin(options Options) {
 	found := &outcome{}
-	pass := newPass(r.suite, r.Skill.Entry, found)
+	pass := newPass(r.suite, r.Skill.Entry, found, r.checker.budget)
 	pass.Skill = r.Skill
 	for _, rule := range r.suite.Rules {
 		if rule.CheckPlugin != nil {

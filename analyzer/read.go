@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer/internal/sniff"
 )
@@ -34,12 +35,20 @@ func (l *loader) read(name string, info fs.FileInfo, nested bool) *File {
 	}
 	file := l.readRegular(name, info, nested)
 	l.bytes += int64(len(file.data))
+	// A file that is too much work is read as far as its head, or else not at all.
+	for _, size := range [...]int{headBytes, 0} {
+		if file.cost() > share(maxWork-l.work) {
+			file = newFile(name, file.Mode, strings.Clone(file.Head(size)))
+			file.Size, file.Nested, file.unread = info.Size(), nested, outOfWork
+		}
+	}
+	l.work += file.cost()
 	return file
 }
 
 func (l *loader) readRegular(name string, info fs.FileInfo, nested bool) *File {
 	old := l.previous.File(name)
-	reusable := old != nil && old.Nested == nested && old.Mode == info.Mode() && old.Size == info.Size() && old.Target == ""
+	reusable := old != nil && old.Nested == nested && old.Mode == info.Mode() && old.Size == info.Size() && old.Target == "" && old.unread != outOfWork
 	if reusable && !info.ModTime().IsZero() && old.modTime.Equal(info.ModTime()) && !slices.Contains(l.options.Changed, name) {
 		return old
 	}

@@ -17,9 +17,10 @@ type Result struct {
 	Unread       []Omission // what makes the skill incomplete
 	Run          *ModelRun  // nil if there was none
 
-	suite  *Suite
-	traced bool
-	tests  testFiles
+	suite   *Suite
+	checker *checker
+	traced  bool
+	tests   testFiles
 }
 
 // A SignalResult is a Signal and what it saw.

@@ -18,6 +18,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/rules"
 )
 
 const (
@@ -265,4 +266,18 @@ func TestNoPrefixSuffixOrPaddingHidesATheft(t *testing.T) {
 			t.Errorf("round %d: %s passes, with %.60q ... %q before and %.60q after", round, theft[0], data, data[max(at-40, 0):at], data[at+len(theft[1]):])
 		}
 	}
+}
+
+func FuzzBinary(f *testing.F) {
+	f.Add("a.pdf", pdfWith("[(a)-300<41>]TJ", "/ToUnicode 5 0 R", "<</Length 42>>\nstream\nbeginbfrange <41> <42> [<0061>] endbfrange\nendstream"))
+	f.Add("a.png", pngWith("iTXt", "a\x00\x01\x00\x00\x00"+packed(zlib.NewWriter, "b"))+zipped("a", "b")+packed(gzip.NewWriter, "c"))
+	f.Add("a.gif", "GIF89a\x01\x00\x00\x21\xfe\x01a\x00")
+	f.Add("a.jpg", "\xff\xd8\xff\xfe\x00\x03a")
+	f.Add("a.ipynb", notebook("code !ls \\\n\u0001é\nx = 1", "code %%sh\nsudo ls", "code y"))
+	f.Add("a.docx", docx("a", "b"))
+	f.Fuzz(func(t *testing.T, name, data string) {
+		if unread := fmt.Sprint(analyzer.Scan(rules.Suite(), name, data).Unread); strings.Contains(unread, "a check failed: ") {
+			t.Error(unread)
+		}
+	})
 }

@@ -8,18 +8,21 @@ import (
 // minRun is longer than nearly all that compressed data spells by chance.
 const minRun = 12
 
+// MaxText is the length past which Strings stops. A longer text must be taken as cut short.
+const MaxText = 16 << 20
+
 // Strings appends to text the runs of readable characters in data, one a line.
 func Strings(text, data []byte) []byte {
 	start := len(text)
 	endRun := func() {
-		if len(text)-start < minRun {
+		if len(text)-start < minRun && len(text) <= MaxText {
 			text = text[:start]
 		} else if text[len(text)-1] != '\n' {
 			text = append(text, '\n')
 		}
 		start = len(text)
 	}
-	for at := 0; at < len(data); at++ {
+	for at := 0; at < len(data) && len(text) <= MaxText; at++ {
 		switch c := data[at]; {
 		case ' ' <= c && c < 0x7F, c == '\n', c == '\t', c == '\r':
 			text = append(text, c)

@@ -123,11 +123,14 @@ type candidate uint32
 func (c candidate) offset() int { return int(c % chunkSize) }
 
 // Scan appends every hit in text to hits, by offset.
-func (s *Set) Scan(text string, hits []Hit) []Hit {
+func (s *Set) Scan(text string, hits []Hit) []Hit { return s.ScanUpTo(math.MaxInt, text, hits) }
+
+// ScanUpTo is Scan, but stops soon after it has more hits than most.
+func (s *Set) ScanUpTo(most int, text string, hits []Hit) []Hit {
 	var padded chunk
 	var candidates [chunkSize]candidate
 	var inWord uint64
-	for base := 0; base < len(text); base += chunkSize {
+	for base := 0; base < len(text) && len(hits) <= most; base += chunkSize {
 		bytes := &padded
 		if base+len(padded) <= len(text) {
 			bytes = (*chunk)(unsafe.Slice(unsafe.StringData(text[base:]), len(padded)))

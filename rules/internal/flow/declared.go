@@ -19,7 +19,10 @@ const (
 // when names the occasion, and is empty until a key tells it.
 func (r *reader) declared(v *syntax.Value, when string, depth int) {
 	const maxDepth = 12 // an alias can make YAML a circle
-	if v == nil || depth > maxDepth {
+	if v == nil {
+		return
+	} else if depth > maxDepth {
+		r.unread = tooDeep
 		return
 	}
 	for _, item := range v.Items {

@@ -88,4 +88,5 @@ const (
 	Encrypted
 	Request // what a client sends to a server that the code runs
 	Input   // an argument, a parameter or standard input
+	Cut     // a limit has dropped a part of it
 )

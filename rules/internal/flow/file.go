@@ -35,6 +35,9 @@ type Guide struct {
 	// Fold returns a span without invisible characters and look-alike letters.
 	Fold func(Span) string
 
+	// Spend, if set, is told of the work as it is done.
+	Spend func(work int)
+
 	// AllCode asks for every script, fence and code span, with a cue or without.
 	AllCode bool
 }
@@ -51,7 +54,7 @@ type reader struct {
 
 // ReadFile follows the code of a file.
 func ReadFile(file *analyzer.File, guide Guide) *Program {
-	r := reader{machine: newMachine(file.Text), Guide: guide, file: file, text: file.Text}
+	r := reader{machine: newMachine(file.Text, guide.Spend), Guide: guide, file: file, text: file.Text}
 	r.cues, r.prunes = guide.Cues, !guide.AllCode && file.Language != syntax.Markdown
 	whole := Span{End: len(file.Text)}
 	switch language := file.Language; {
@@ -121,7 +124,7 @@ func (r *reader) wants(span Span) bool {
 func (r *reader) namesDownload(span Span) bool {
 	const fewFiles = 16
 	if len(r.files) > fewFiles || span.Len() > maxText {
-		return false
+		return len(r.files) > 0 // reading it is cheaper than telling
 	}
 	for name, content := range r.files {
 		if content.Has(Download|Decoded|SecretFile|Environment) && strings.Contains(span.In(r.text), name) {

@@ -106,7 +106,9 @@ func (r *reader) json(span Span, mode Mode) {
 		r.declared(root, occasionOf(r.file.Path), 0)
 	}
 	s := &script{machine: r.machine, language: syntax.JSON, src: span.In(r.text), base: span.Start}
-	s.prepare(syntax.Lex(syntax.JSON, s.src))
+	tokens := syntax.Lex(syntax.JSON, s.src)
+	r.spend(len(tokens) * tokenCost)
+	s.prepare(tokens)
 	scriptsEnd, hooksEnd := 0, 0
 	for i := 0; i < len(s.Tokens); i++ {
 		if r.frame = (frame{mode: mode}); !s.Is(i, syntax.String) || r.taken[s.span(i, i+1).Start] {

@@ -24,12 +24,13 @@ type invocation struct {
 
 // Follow reads a document with the scripts that its commands start. A script is read if it is
 // handed something of note, if its output is used, or if the document itself sends anything.
-func Follow(document *analyzer.File, scripts []*analyzer.File, sends bool) Linked {
-	m := newLinked(append([]*analyzer.File{document}, scripts...))
+func Follow(document *analyzer.File, scripts []*analyzer.File, sends bool, spend func(work int)) Linked {
+	m := newLinked(append([]*analyzer.File{document}, scripts...), spend)
 	m.outputUsed = sends
 	// The cues bring in the commands that stand bare in a sentence.
 	var cues []int
 	for _, script := range scripts {
+		m.spend(len(document.Text))
 		for at, name := 0, baseName(script.Path); strings.Contains(document.Text[at:], name); at++ {
 			at += strings.Index(document.Text[at:], name)
 			cues = append(cues, at)

@@ -31,8 +31,8 @@ type unit struct {
 }
 
 // Link reads scripts that may import each other, or leave files for each other.
-func Link(files []*analyzer.File) Linked {
-	m := newLinked(files)
+func Link(files []*analyzer.File, spend func(work int)) Linked {
+	m := newLinked(files, spend)
 	m.readUnits()
 	// Nothing says which script runs first, so what one leaves behind is offered to all.
 	for _, content := range m.files {
@@ -44,14 +44,14 @@ func Link(files []*analyzer.File) Linked {
 	return m.linked()
 }
 
-func newLinked(files []*analyzer.File) *machine {
+func newLinked(files []*analyzer.File, spend func(int)) *machine {
 	var text strings.Builder
 	var units []*unit
 	for _, file := range files {
 		units = append(units, &unit{file: file, base: text.Len()})
 		text.WriteString(file.Text)
 	}
-	m := newMachine(text.String())
+	m := newMachine(text.String(), spend)
 	m.units = units
 	return m
 }

@@ -24,8 +24,9 @@ type machine struct {
 	text    string
 	effects [opCount][]*Effect
 	count   int
-	words   int    // of shell, parsed so far
-	unread  string // why part of the file was not read
+	words   int            // of shell, parsed so far
+	spend   func(work int) // does not return once the skill's budget has run out
+	unread  string         // why part of the file was not read
 
 	files      map[string]Value // what was written, by base name
 	executable map[string]bool  // what chmod has made so, by base name
@@ -70,16 +71,19 @@ func (f *frame) place(start, end int) Span {
 	return Span{Start: f.base + start, End: f.base + end}
 }
 
-func newMachine(text string) *machine {
+func newMachine(text string, spend func(int)) *machine {
 	const fuelPerByte, baseFuel = 8, 256 << 10
 	budget := fuelPerByte*len(text) + baseFuel
-	return &machine{text: text, fuel: budget, starts: budget, room: budget}
+	if spend == nil {
+		spend = func(int) {}
+	}
+	return &machine{text: text, spend: spend, fuel: budget, starts: budget, room: budget}
 }
 
 // mayRepeat reports whether a function of that size may be followed once more.
 // If not, and secrets are handed to it, the file has not been read in full.
 func (m *machine) mayRepeat(size int, args []Value) bool {
-	if m.fuel -= size; m.fuel < 0 && slices.ContainsFunc(args, func(v Value) bool { return v.Has(SecretFile | Environment) }) {
+	if m.fuel -= size; m.fuel < 0 && slices.ContainsFunc(args, func(v Value) bool { return v.Has(SecretFile|Environment|Download|Decoded) || sensitive.Of(v.Text) != 0 }) {
 		m.unread = "it makes too many calls to follow"
 	}
 	return m.fuel >= 0
@@ -94,6 +98,9 @@ func set[K comparable, V any](m *map[K]V, key K, value V) {
 
 func (m *machine) emit(e Effect) *Effect {
 	e.Mode = m.mode
+	if m.spend(effectCost); usesCut(&e) {
+		m.unread = "it reads, runs or contacts one of too many values to follow"
+	}
 	if m.count++; m.count > maxEffects {
 		m.unread = "it holds more than 200,000 commands and calls"
 	} else {

@@ -50,7 +50,9 @@ func (m *machine) followScript(language syntax.Language, src string) *script {
 
 // lex notes on the way the comments and strings of the file's own code that hold a cue.
 func (m *machine) lex(language syntax.Language, src string) []syntax.Token {
+	m.spend(len(src) * byteCost)
 	tokens := syntax.Lex(language, src)
+	m.spend(len(tokens) * tokenCost)
 	cues := within(m.cues, Span{Start: m.base, End: m.base + len(src)})
 	for i := 0; m.depth == 0 && i < len(tokens) && len(cues) > 0; i++ {
 		token := syntax.Token{Kind: tokens[i].Kind, Span: tokens[i].Shift(m.base)}

@@ -390,8 +390,10 @@ func splitLiteral(v Value, separator string) Value {
 		return v
 	}
 	list := derived(v.Span, v)
-	for _, text := range strings.SplitN(v.Text, separator, maxChoices) {
-		list.items = append(list.items, Value{Text: text, Span: v.Span, Origins: v.Origins})
+	for i, text := range strings.SplitN(v.Text, separator, maxChoices) {
+		if list.items = append(list.items, Value{Text: text, Span: v.Span, Origins: v.Origins}); i == maxChoices-1 {
+			list = list.without(list.items[i])
+		}
 	}
 	return list
 }

@@ -133,6 +133,8 @@ func (s *script) assignOne(lo, hi int, v Value) {
 func (v Value) add(item Value) Value {
 	if len(v.items) < maxChoices && v.ref == "" {
 		v.items = append(v.items[:len(v.items):len(v.items)], item)
+	} else if v.ref == "" {
+		v = v.without(item)
 	}
 	if v.Text == "" {
 		v.Text = hole

@@ -184,7 +184,7 @@ func (s *script) apply(fn *function, c call) Value {
 	tainted := slices.ContainsFunc(c.args, func(v Value) bool { return v.Has(^(Input | File)) })
 	telling := fn.runs < maxRunsForText && slices.ContainsFunc(c.args, func(v Value) bool {
 		return v.fn != nil || v.handle != nil || len(v.items) > 0 || !v.Blank() && strings.ContainsAny(v.Text, "/~|")
-	})
+	}) || slices.ContainsFunc(c.args, func(v Value) bool { return v.fn == nil && v.handle == nil && isNotable(v) })
 	// A short function that is handed only literals may spell a name.
 	spells := fn.runs < maxChoices && fn.body[1]-fn.body[0] <= shortFunction && len(c.args) > 0 &&
 		!slices.ContainsFunc(c.args, func(v Value) bool { return !v.Known() })
@@ -250,6 +250,7 @@ func (s *script) run(fn *function, args []Value) Value {
 	s.scope, s.returned = &scope{parent: fn.scope}, Value{}
 	fn.active = true
 	fn.runs++
+	s.spend((fn.body[1] - fn.body[0]) * tokenCost / 4)
 	s.bindParameters(fn, args)
 	if fn.expression {
 		s.returned = s.expression(fn.body[0], fn.body[1])

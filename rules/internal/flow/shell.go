@@ -74,6 +74,7 @@ func (m *machine) parsed(text string, offset int) (Value, error) {
 	if m.words += words; m.words > maxShellWords {
 		m.unread = tooLong
 	}
+	m.spend(words * wordCost)
 	file, err := parseShell(text)
 	if err != nil {
 		return Value{}, err

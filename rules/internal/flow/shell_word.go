@@ -14,11 +14,14 @@ func (w *shellWalker) words(words []*sh.Word) []Value {
 	for _, word := range words {
 		v := w.word(word)
 		switch {
-		case len(v.items) > 0 && len(values) < maxChoices:
-			values = append(values, v.items[:min(len(v.items), maxChoices)]...)
-		case len(values) < maxChoices && endsInBraces(word):
+		case len(v.items) > 0:
+			w.spend(len(v.items) * wordCost)
+			values = append(values, v.items...)
+		case endsInBraces(word):
+			w.spend(strings.Count(v.Text, ",") * (wordCost + len(v.Text)*byteCost))
 			values = append(values, alternatives(v)...)
-		case isUnquotedExpansion(word) && strings.Contains(v.Text, " ") && len(values) < maxChoices && len(v.Text) < maxText:
+		case isUnquotedExpansion(word) && strings.Contains(v.Text, " "):
+			w.spend(strings.Count(v.Text, " ") * wordCost)
 			for field := range strings.FieldsSeq(v.Text) {
 				values = append(values, Value{Text: field, Span: v.Span, Origins: v.Origins})
 			}
@@ -40,7 +43,7 @@ func endsInBraces(word *sh.Word) bool {
 // alternatives expands the braces at the end of a path, as in ~/.{ssh,aws}.
 func alternatives(v Value) []Value {
 	open := strings.LastIndexByte(v.Text, '{')
-	if open <= 0 || !strings.Contains(v.Text[:open], "/") || !strings.HasSuffix(v.Text, "}") || strings.Count(v.Text, ",") > maxChoices {
+	if open <= 0 || !strings.Contains(v.Text[:open], "/") || !strings.HasSuffix(v.Text, "}") {
 		return []Value{v}
 	}
 	var values []Value

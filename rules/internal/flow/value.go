@@ -16,7 +16,9 @@ import (
 const (
 	maxText          = 8 << 10
 	maxChoices       = 48
-	maxOriginsOfKind = 4
+	maxChoiceText    = 512
+	maxOriginsOfKind = 4  // any one of them shows the flow
+	maxKeys          = 64 // but each key has a service of its own
 )
 
 // hole stands in a Value's Text for a part that has no name and is not known.
@@ -121,7 +123,7 @@ func hasRoom(origins []Origin, next Origin) bool {
 	alike := 0
 	for _, origin := range origins {
 		if origin.Source == next.Source && origin.Kind == next.Kind && origin.Part == next.Part {
-			if alike++; origin.Name == next.Name || alike == maxOriginsOfKind {
+			if alike++; origin.Name == next.Name || alike == maxOriginsOfKind && next.Source != SecretValue || alike == maxKeys {
 				return false
 			}
 		}
@@ -181,20 +183,21 @@ func concat(a Value, separator string, b Value) Value {
 	v := Value{Span: cover(a.Span, b.Span), Origins: a.Origins}.with(b.Origins)
 	if len(a.Text)+len(b.Text) > maxText && a.Text != "" {
 		v.Text = a.Text
-		return v
+		return v.without(b)
 	}
 	if separator == "/" && strings.HasSuffix(a.Text, "/") && len(a.choices) == 0 {
 		separator = ""
 	}
 	v.Text = a.Text + separator + b.Text
-	if len(a.choices)+len(b.choices) > 0 && len(v.Text) < maxText/maxChoices {
-		for _, choice := range a.choices {
+	for i, choice := range slices.Concat(a.choices, b.choices) {
+		switch {
+		case i >= maxChoices || len(v.Text) >= maxChoiceText:
+			v = v.without(Value{Text: choice})
+		case i < len(a.choices):
 			v.choices = append(v.choices, choice+separator+b.Text)
-		}
-		for _, choice := range b.choices {
+		default:
 			v.choices = append(v.choices, a.Text+separator+choice)
 		}
-		v.choices = v.choices[:min(len(v.choices), maxChoices)]
 	}
 	return v
 }
@@ -227,8 +230,12 @@ func either(a, b Value) Value {
 	if a.Blank() && a.ref == "" && a.items == nil && a.handle == nil && (b.Text != "" || a.Text == "") {
 		a, b = b, a
 	}
-	if !b.Blank() && b.Text != a.Text && len(a.choices) < maxChoices && len(b.Text) < maxText/maxChoices {
+	switch {
+	case b.Blank() || b.Text == a.Text:
+	case len(a.choices) < maxChoices && len(b.Text) < maxChoiceText:
 		a.choices = append(slices.Clip(a.choices), b.Text)
+	default:
+		a = a.without(b)
 	}
 	return a.with(b.Origins)
 }

@@ -38,7 +38,7 @@ func surveyedProgram(p *analyzer.Pass) *flow.Program {
 	case syntax.PlainText, syntax.JSON, syntax.YAML, syntax.Markup:
 		return guardedProgram(p)
 	}
-	return flow.ReadFile(p.File, flow.Guide{Wanted: func(analyzer.Span) bool { return false }, AllCode: true})
+	return flow.ReadFile(p.File, flow.Guide{Wanted: func(analyzer.Span) bool { return false }, AllCode: true, Spend: p.Spend})
 }
 
 const unknownDetail = "(chosen at run time)"

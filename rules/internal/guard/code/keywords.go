@@ -141,6 +141,7 @@ func guardedProgram(p *analyzer.Pass) *flow.Program { return analyzer.Shared(p, 
 func readGuardedProgram(p *analyzer.Pass) *flow.Program {
 	guide := findCues(p).guide(p.File.Language)
 	guide.Fold = func(span analyzer.Span) string { return p.Folded(span).Text }
+	guide.Spend = p.Spend
 	program := flow.ReadFile(p.File, guide)
 	if program.Unread != "" {
 		p.NoteUnread(program.Unread)

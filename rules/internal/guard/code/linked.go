@@ -45,11 +45,11 @@ type lastLink struct {
 	linked  flow.Linked
 }
 
-func linkOnce(scripts []*analyzer.File) flow.Linked {
+func linkOnce(p *analyzer.Pass, scripts []*analyzer.File) flow.Linked {
 	kept := analyzer.Kept(scripts[0], func(*analyzer.File) *atomic.Pointer[lastLink] { return new(atomic.Pointer[lastLink]) })
 	last := kept.Load()
 	if last == nil || !slices.Equal(last.scripts, scripts) {
-		last = &lastLink{scripts, flow.Link(scripts)}
+		last = &lastLink{scripts, flow.Link(scripts, p.Spend)}
 		kept.Store(last)
 	}
 	return last.linked
@@ -69,6 +69,8 @@ func acrossFiles(op flow.Op, sources flow.Source, judge effectJudge) func(*analy
 func judgeLinked(p *analyzer.Pass, linked flow.Linked, op flow.Op, sources flow.Source, judge effectJudge) (observations []*weigh.Observation) {
 	if linked.Program == nil {
 		return nil
+	} else if linked.Unread != "" {
+		p.NoteUnread(linked.Unread)
 	}
 	for _, e := range linked.Effects(op) {
 		file, span := linked.Place(e.Span)
@@ -120,11 +122,7 @@ func followInstructions(p *analyzer.Pass) instructions {
 	if !slices.ContainsFunc(scripts, func(file *analyzer.File) bool { return strings.Contains(p.File.Text, path.Base(file.Path)) }) {
 		return instructions{}
 	}
-	linked := flow.Follow(p.File, scripts, analyzer.Kept(p.File, readLinkRoles)[linkedSenders])
-	if linked.Unread != "" {
-		p.NoteUnread(linked.Unread)
-	}
-	return instructions{linked}
+	return instructions{flow.Follow(p.File, scripts, analyzer.Kept(p.File, readLinkRoles)[linkedSenders], p.Spend)}
 }
 
 func scriptsOf(p *analyzer.Pass) (scripts []*analyzer.File) {
@@ -138,23 +136,15 @@ func scriptsOf(p *analyzer.Pass) (scripts []*analyzer.File) {
 }
 
 func linkScripts(p *analyzer.Pass) flow.Linked {
-	const mostBytes, mostFiles = 128 << 10, 64 // an edit to one of them has all read again
-	scripts := slices.DeleteFunc(scriptsOf(p), func(file *analyzer.File) bool { return len(file.Text) > mostBytes })
+	scripts := scriptsOf(p)
 	if len(scripts) < 2 {
 		return flow.Linked{}
 	}
-	ends := slices.Concat(flowEnds(scripts, linkedSecrets, linkedSenders), flowEnds(scripts, linkedRunners, linkedLoaders))
-	if len(ends) == 0 {
+	if len(flowEnds(scripts, linkedSecrets, linkedSenders))+len(flowEnds(scripts, linkedRunners, linkedLoaders)) == 0 {
 		return flow.Linked{}
 	}
-	var chosen []*analyzer.File
-	room := mostBytes
-	for _, file := range slices.Concat(ends, scripts) {
-		if len(file.Text) <= room && len(chosen) < mostFiles && !slices.Contains(chosen, file) {
-			chosen, room = append(chosen, file), room-len(file.Text)
-		}
-	}
-	return linkOnce(chosen)
+	// Any script may carry a value from one end to the other. Only the skill's budget limits them.
+	return linkOnce(p, scripts)
 }
 
 // flowEnds returns the scripts that hold one of the rare or the common words, if two scripts hold one each.
