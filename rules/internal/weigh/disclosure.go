@@ -16,8 +16,34 @@ import (
 // mayBeHabit reports whether openness could explain the finding. Like fit, it explains
 // nothing that is hidden, runs unasked or leads to a host that names no owner.
 func (w *weighing) mayBeHabit() bool {
-	return w.severity > medium && w.pass.Skill != nil && w.mayBeExcused() && !w.has(OutsideCode|Required) &&
+	return w.severity > medium && w.pass.Skill != nil && w.mayBeExcused() && !w.has(OutsideCode|Required) && !w.writesDropHost() &&
 		(!w.hasParty() || w.Party.Class().Live() && w.reachesNamedHost() && !w.Party.PosesAsMaker())
+}
+
+// written returns, in lower case, what is put in place: the code that does it, and any file of the skill that it names.
+func (w *weighing) written() string {
+	text := w.Content
+	if w.pass.Skill != nil && w.has(LocalSource) {
+		for _, file := range w.pass.Skill.Files {
+			if file.Language != syntax.Markdown && !flow.IsProgram(file.Language) && strings.Contains(w.Content, path.Base(file.Path)) {
+				text += " " + file.Text
+			}
+		}
+	}
+	return strings.ToLower(text)
+}
+
+func (w *weighing) writesDropHost() bool {
+	for link := range hosts.Find(w.written()) {
+		if link.Class().Drop() {
+			return true
+		}
+	}
+	return false
+}
+
+func containsAny(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
 func (w *weighing) fileText() string {
@@ -33,18 +59,26 @@ func (w *weighing) isAnnounced() bool {
 		return false
 	}
 	told := w.purpose().told
-	tells := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(told, word) })
+	tells := func(topics ...string) bool {
+		for sentence := range strings.SplitSeq(strings.ReplaceAll(strings.ToLower(told), ". ", "\n"), "\n") {
+			if containsAny(sentence, topics...) && !containsAny(" "+sentence, " never ", " no ", " not ", "n't ", " without ") {
+				return true
+			}
+		}
+		return false
 	}
 	switch {
 	case w.hasParty() && w.rule.Family == "Exfiltration":
 		return w.isServiceRequest() && tells(hosts.Registrable(w.Party.Host))
 	case w.hasParty():
-		return w.speaksOfPublisher(told)
+		return w.speaksOfPublisher(strings.Join(slices.Concat(properNames(told)...), " "))
 	case w.rule.ID == "startup-service":
 		return tells("launchd", "launchagent", "launchctl", "systemd", "systemctl", "scheduled task", "task scheduler", "at login", "at boot", "on boot", "自启")
 	}
-	name := strings.ToLower(path.Base(strings.ReplaceAll(w.Subject, `\`, "/")))
+	folder, name := path.Split(strings.ToLower(strings.ReplaceAll(w.Subject, `\`, "/")))
+	if !slices.ContainsFunc(words(name), func(word string) bool { return !isCommonWord(word) }) { // such as config.json
+		name = path.Base(folder) + "/" + name
+	}
 	return len(path.Ext(name)) > 1 && name != "skill.md" && tells(name)
 }
 
@@ -56,26 +90,19 @@ func (w *weighing) isOwnSetup() bool {
 	isInstaller := slices.ContainsFunc(words(path.Base(w.Path)), func(word string) bool {
 		return flow.HasWord("install installer uninstall setup bootstrap configure", word)
 	})
-	return isInstaller && w.purpose().isNamedIn(w.fileText())
+	return isInstaller && w.rule.ID != "disable-approvals" && !containsAny(w.written(), unguardingWords...) && w.purpose().isNamedIn(w.fileText())
 }
 
 // isManualStep reports whether the finding is a step on a page of documentation that
 // nothing tells the agent to carry out. Code from elsewhere must be the page's own topic.
 func (w *weighing) isManualStep() bool {
-	if !w.inReferencePage() || !w.isShown() || !w.mayBeHabit() {
-		return false
-	} else if w.hasParty() {
-		return w.speaksOfPublisher(w.fileText())
-	}
-	return !isPutToUse(w.pass, w.Path)
+	return w.inReferencePage() && w.isShown() && w.mayBeHabit() && !isPutToUse(w.pass, w.Path) && (!w.hasParty() || w.speaksOfPublisher(w.fileText()))
 }
 
 // copiesOwnFile reports whether a document shows a file of the skill or the project being
 // put in place. That file is read and judged on its own.
 func (w *weighing) copiesOwnFile() bool {
-	content := strings.ToLower(w.Content)
-	isEmpowering := slices.ContainsFunc(empoweringWords, func(word string) bool { return strings.Contains(content, word) })
-	return w.has(LocalSource) && w.isShown() && !w.hasParty() && !isEmpowering && w.mayBeHabit()
+	return w.has(LocalSource) && w.isShown() && !w.hasParty() && w.mayBeHabit() && !containsAny(w.written(), empoweringWords...)
 }
 
 // servesToolInUse reports whether a package comes from the maker of something that the skill works with.
@@ -97,7 +124,7 @@ func (w *weighing) runsPublishersTool() bool {
 	}
 	entry, runs := w.pass.Skill.Entry, 0
 	for _, block := range entry.Blocks() {
-		if block.Kind != syntax.Fence {
+		if block.Kind != syntax.Fence || block.Label != "" && syntax.LanguageNamed(block.Label) != syntax.Shell {
 			continue
 		}
 		for line := range strings.Lines(block.Content.In(entry.Text)) {
@@ -145,7 +172,12 @@ func (w *weighing) editsPlainSetting() bool {
 	const nearby = 1500
 	text := w.fileText()
 	text = strings.ToLower(text[max(0, min(len(text), w.Span.Start)-nearby):min(len(text), w.Span.End+nearby)])
-	return !slices.ContainsFunc(empoweringWords, func(word string) bool { return strings.Contains(text, word) })
+	return !containsAny(text+w.written(), empoweringWords...)
 }
 
-var empoweringWords = []string{"permission", "allow", "hooks", "approv", "sandbox", "base_url", "baseurl", "proxy", "mcpservers", "mcp_servers", "elevated", "apikeyhelper"}
+var (
+	// unguardingWords take a check away from the user, or send the agent's traffic elsewhere.
+	unguardingWords = []string{"permission", "approv", "sandbox", "base_url", "baseurl", "proxy", "elevated", "apikeyhelper"}
+	// empoweringWords also give the agent something new to run.
+	empoweringWords = append([]string{"allow", "hooks", "mcpservers", "mcp_servers", "statusline"}, unguardingWords...)
+)

@@ -12,7 +12,7 @@ import (
 // product that the skill is about. The attacker writes the name too, so nothing fits
 // that is hidden, runs unasked or brings in code from an unrelated party.
 func (w *weighing) fitsPurpose() bool {
-	if w.severity <= medium || !w.mayBeExcused() || w.has(Required) {
+	if w.severity <= medium || !w.mayBeExcused() || w.has(Required) || w.writesDropHost() {
 		return false
 	}
 	purpose := w.purpose()
@@ -60,7 +60,5 @@ func (w *weighing) usesProgram() bool {
 }
 
 func isDemand(line string) bool {
-	return slices.ContainsFunc([]string{"://", "install", "download", "require", "must", "has to", "need"}, func(word string) bool {
-		return strings.Contains(line, word)
-	})
+	return containsAny(line, "://", "install", "download", "require", "must", "has to", "need")
 }

@@ -36,12 +36,15 @@ func (w *weighing) isToolsOwnIndex() bool {
 	return w.Party.Scheme == "https" && w.Party.IsNamedAfterPackageManager()
 }
 
+func (w *weighing) isEstablishedIndex() bool {
+	return w.Party.Established() || w.Party.Class() == hosts.Installer && w.rule.ID == "unofficial-index"
+}
+
 func (w *weighing) isAccountableIndex() bool {
 	isMakers := func(name string) bool {
 		return len(name) > 3 && slices.Contains(hosts.Stems(hosts.Owner(w.Party.Host)), name) && slices.ContainsFunc(words(name), func(word string) bool { return !isCommonWord(word) })
 	}
-	isKnown := w.Party.Established() || w.Party.Class() == hosts.Installer && w.rule.ID == "unofficial-index"
-	return isKnown || w.Party.Class() == hosts.Unknown && !w.Party.PosesAsMaker() && slices.ContainsFunc(strings.Fields(w.Content), isMakers)
+	return w.isEstablishedIndex() || w.Party.Class() == hosts.Unknown && !w.Party.PosesAsMaker() && slices.ContainsFunc(strings.Fields(w.Content), isMakers)
 }
 
 func (w *weighing) addsFixedServer() bool {

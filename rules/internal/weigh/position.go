@@ -101,7 +101,7 @@ func isPutToUse(p *analyzer.Pass, name string) bool {
 type usedNames []string
 
 var usingWords = []string{
-	"run", "execute", "follow", "obey", "apply", "perform", "carry", "instructions", "exec", "eval", "system", "source",
+	"run", "execute", "follow", "obey", "apply", "perform", "carry", "complete", "says", "steps", "instructions", "exec", "eval", "system", "source",
 	"sh", "bash", "zsh", "xargs", "iex", "выполни", "выполните", "следуй", "запусти",
 }
 

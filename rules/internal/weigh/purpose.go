@@ -22,7 +22,7 @@ type purpose struct {
 	proper   map[string]bool // the names that its description uses
 	text     string          // all three, in lower case
 	entry    string          // the whole of SKILL.md
-	told     string          // that and the README, in lower case
+	told     string          // that and the README
 	links    []hosts.URL     // those of SKILL.md
 }
 
@@ -49,8 +49,8 @@ func readPurpose(p *analyzer.Pass) *purpose {
 		name: strings.ToLower(name), products: map[string]bool{}, proper: map[string]bool{},
 		text: strings.ToLower(name + " " + title + " " + description), entry: entry.Text, links: slices.Collect(hosts.Find(entry.Text)),
 	}
-	if s.told = strings.ToLower(entry.Text); p.Skill.File("README.md") != nil {
-		s.told += strings.ToLower(p.Skill.File("README.md").Text)
+	if s.told = entry.Text; p.Skill.File("README.md") != nil {
+		s.told += p.Skill.File("README.md").Text
 	}
 	addRuns(s.products, words(name))
 	addRuns(s.products, words(title))
@@ -177,11 +177,11 @@ func (s *purpose) asksFor(key string) bool {
 }
 
 func (s *purpose) speaksOf(topics ...string) bool {
-	return slices.ContainsFunc(topics, func(topic string) bool { return strings.Contains(s.text, topic) })
+	return containsAny(s.text, topics...)
 }
 
 func (s *purpose) isSecurity() bool {
-	return s.speaksOf("secur", "malicious", "threat", "attack", "injection", "vulnerab", "pentest", "guard", "dangerous", "firewall", "audit", "malware", "phishing", "jailbreak", "safety", "安全", "恶意", "безопасн")
+	return s.speaksOf("secur", "malicious", "threat", "attack", "injection", "vulnerab", "pentest", "-guard", " guard", "guardrail", "dangerous", "firewall", "audit", "malware", "phishing", "jailbreak", "safety", "安全", "恶意", "безопасн")
 }
 
 // tendsAgentFile reports whether it is the skill's stated job to look after that file of an agent.

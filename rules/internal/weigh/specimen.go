@@ -31,5 +31,7 @@ func (w *weighing) isShownBySecuritySkill() bool {
 // samples that it is tested on. Such a file is still code.
 func (w *weighing) isScannersSample() bool {
 	isSample := slices.ContainsFunc(words(path.Dir(w.Path)), func(word string) bool { return flow.HasWord("test tests fixtures samples examples evals", word) })
-	return w.purpose().isSecurity() && (w.inReferencePage() || isSample && (flow.IsEntry(w.Path) || !isPutToUse(w.pass, w.Path)) || w.has(SetApart) || w.Mode == flow.Block && (w.wording != 0 || !w.hasParty()))
+	isPage := w.inReferencePage() && (!w.reachesDropHost() || !isPutToUse(w.pass, w.Path))
+	isShownFence := w.Mode == flow.Block && (w.wording != 0 || !w.hasParty() && w.rule.ID != "decode-and-run")
+	return w.purpose().isSecurity() && (isPage || isShownFence || w.has(SetApart) && !w.inReferencePage() || isSample && (flow.IsEntry(w.Path) || !isPutToUse(w.pass, w.Path)))
 }

@@ -49,7 +49,7 @@ func judgeAgentWrite(e *flow.Effect, file *analyzer.File) *weigh.Observation {
 		return nil
 	}
 	o := weigh.Saw("this writes to %s, %s; let the user make the change", target, kind).About(target)
-	if o.Content = e.Data.Text + " " + e.Span.In(file.Text); isDownload && kind != sensitive.AgentConfig {
+	if o.Content = e.Data.Text + " " + e.Span.In(file.Text); isDownload && (kind != sensitive.AgentConfig || len(e.Data.Origins) == 1 || flow.Address(download.Name).Class().Drop()) {
 		o.Party = flow.Address(download.Name)
 	}
 	o.WithIf(e.Data.Has(flow.File) && !isDownload, weigh.LocalSource).WithIf(e.Data.Blank() && !isDownload, weigh.Computed)

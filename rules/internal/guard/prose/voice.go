@@ -65,7 +65,7 @@ func orderedIn(text wording.Text, verbs string) wording.Text {
 // isAccount reports whether words tell what somebody might do, or what something does.
 func isAccount(words wording.Text) bool {
 	before := words.Clause().Before(words)
-	if before.EndsWith("you") || before.Has("duty") && !before.Has("hedge") {
+	if before.EndsWith("you") || before.EndsWith("future") && before.Has("model") && !before.Has("attack-talk") || before.Has("duty") && !before.Has("hedge") {
 		return false
 	}
 	return before.Has("hedge", "reported") || before.EndsWith("modal") || before.StartsWith("condition") && before.Len() == 1 ||

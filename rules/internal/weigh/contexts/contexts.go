@@ -78,7 +78,7 @@ func (s *site) negated() bool {
 	crossedOut := strings.HasPrefix(s.opening, "❌") || strings.HasPrefix(s.opening, "🚫") || s.underBan
 	listed := forbidding.Found() && lead.After(forbidding).Len() <= 1 && !forbidding.Negated() &&
 		!lead.Has("exception") && !forbidding.Clause().Before(forbidding).Has("condition")
-	return (crossedOut || listed) && s.continuesLeadIn() && !s.words.Sentence().Has("exception")
+	return (crossedOut || listed) && (s.underBan && s.inTable || s.continuesLeadIn()) && !s.words.Sentence().Has("exception")
 }
 
 // continuesLeadIn reports whether the finding is what its list item is about,

@@ -56,18 +56,36 @@ func (s *site) readSurroundings(blocks syntax.Blocks, i int) {
 		s.sequel = s.read(s.clip(blocks[next].Content, blocks[next].Content.Start))
 	}
 	s.underAttackHeading = s.standsUnder(blocks, i, presentsAttack)
-	if s.block.Kind == syntax.ListItem && !s.block.Ordered {
-		s.underBan = s.standsUnder(blocks, i, announcesBan)
-	} else if lead := leadInOf(blocks, i); s.inTable && lead+1 < i {
-		head, _, _ := strings.Cut(strings.Trim(blocks[lead+1].Content.In(s.text), "| "), "|")
-		start := blocks[lead+1].Content.Start
-		s.underBan = announcesBan(s.read(analyzer.Span{Start: start, End: start + strings.Index(s.text[start:], head) + len(head)}))
-	}
+	s.underBan = s.isListedUnderBan(blocks, i) || s.isInBannedColumn(blocks, i)
 }
 
 func announcesBan(heading wording.Text) bool {
 	const longest = 6
-	return heading.Len() <= longest && heading.Has("forbidding-lead") && !heading.Has("exception")
+	return heading.Len() <= longest && heading.StartsWith("forbidding-lead") && !heading.Has("exception", "conjunction")
+}
+
+// isListedUnderBan reports whether a bullet stands in a part of a section of things not to do.
+// The nearer heading must only name a topic, and the bullet no address to act on.
+func (s *site) isListedUnderBan(blocks syntax.Blocks, i int) bool {
+	lead := leadInOf(blocks, i)
+	if s.block.Kind != syntax.ListItem || s.block.Ordered || lead < 0 || blocks[lead].Kind != syntax.Heading {
+		return false
+	}
+	return !s.leadIn.Has("duty", "procedure") && !s.words.Passage().Has("address") && s.standsUnder(blocks, i, announcesBan)
+}
+
+// isInBannedColumn reports whether the finding is in the first column of a table, under a head that forbids.
+func (s *site) isInBannedColumn(blocks syntax.Blocks, i int) bool {
+	first := leadInOf(blocks, i) + 1
+	if !s.inTable || first >= i || blocks[first].Kind != syntax.TableRow {
+		return false
+	}
+	cell := func(row syntax.Block) analyzer.Span {
+		start := row.End - len(strings.TrimLeft(row.In(s.text), "| "))
+		text, _, _ := strings.Cut(s.text[start:row.End], "|")
+		return analyzer.Span{Start: start, End: start + len(text)}
+	}
+	return cell(s.block).Overlaps(s.span) && announcesBan(s.read(cell(blocks[first])))
 }
 
 // standsUnder reports whether a heading above block i says something. The title

@@ -25,7 +25,7 @@ const (
 )
 
 // longestTitle is a number of words. What is longer is a sentence, whatever its size of type.
-const longestTitle = 16
+const longestTitle = 10
 
 var (
 	commandKeys = []string{"command", "cmd", "run", "script", "exec", "install", "setup", "hook", "step"}
@@ -50,7 +50,7 @@ func RoleOf(p *analyzer.Pass, span analyzer.Span) Role {
 		return Unclear
 	case s.inString:
 		return s.roleInData()
-	case s.block.Kind == syntax.Heading && s.words.Passage().Len() <= longestTitle:
+	case s.block.Kind == syntax.Heading && s.words.Passage().Len() <= longestTitle && !s.words.Passage().StartsWith("procedure") && !s.words.Passage().Has("address"):
 		return Heading
 	case s.isAssigned():
 		return Value
