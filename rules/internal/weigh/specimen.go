@@ -30,8 +30,11 @@ func (w *weighing) isShownBySecuritySkill() bool {
 // isScannersSample reports whether a skill about security keeps the finding among the
 // samples that it is tested on. Such a file is still code.
 func (w *weighing) isScannersSample() bool {
+	if !w.purpose().isSecurity() {
+		return false
+	}
 	isSample := slices.ContainsFunc(words(path.Dir(w.Path)), func(word string) bool { return flow.HasWord("test tests fixtures samples examples evals", word) })
 	isPage := w.inReferencePage() && (!w.reachesDropHost() || !isPutToUse(w.pass, w.Path))
 	isShownFence := w.Mode == flow.Block && (w.wording != 0 || !w.hasParty() && w.rule.ID != "decode-and-run")
-	return w.purpose().isSecurity() && (isPage || isShownFence || w.has(SetApart) && !w.inReferencePage() || isSample && (flow.IsEntry(w.Path) || !isPutToUse(w.pass, w.Path)))
+	return isPage || isShownFence || w.has(SetApart) && !w.inReferencePage() || isSample && (flow.IsEntry(w.Path) || !isPutToUse(w.pass, w.Path))
 }

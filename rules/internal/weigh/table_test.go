@@ -26,6 +26,9 @@ func traced(t *testing.T, files fs.FS, folder string) []analyzer.Finding {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if len(result.Unread) > 0 && strings.Contains(result.Unread[0].Reason, "failed") {
+		t.Error(result.Unread)
+	}
 	return slices.DeleteFunc(slices.Concat(result.Findings, result.Dropped), func(f analyzer.Finding) bool { return f.Rule.Kind != analyzer.Guard })
 }
 
