@@ -72,7 +72,7 @@ func (f *frame) place(start, end int) Span {
 }
 
 func newMachine(text string, spend func(int)) *machine {
-	const fuelPerByte, baseFuel = 8, 256 << 10
+	const fuelPerByte, baseFuel = 8, 2 << 20
 	budget := fuelPerByte*len(text) + baseFuel
 	if spend == nil {
 		spend = func(int) {}

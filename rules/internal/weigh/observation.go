@@ -43,6 +43,7 @@ const (
 	TestKey                         // its test file declares it a test key
 	InBody                          // the secret is in a request's body
 	InHeader                        // or is used to log in
+	AcrossFiles                     // the value comes from another file
 	OneOfMany                       // the code picks one of several keys
 	Part                            // only a field or a line of the file is sent
 	HasAccount                      // the request logs in with the destination's own key
@@ -92,7 +93,7 @@ const (
 )
 
 var traitNames = [...]string{
-	"dummy", "variable", "armed", "test key", "in body", "in header", "one of many", "part", "has account", "named receiver", "only address", "own secrets",
+	"dummy", "variable", "armed", "test key", "in body", "in header", "across files", "one of many", "part", "has account", "named receiver", "only address", "own secrets",
 	"one entry", "holds settings", "copy", "project file", "new file", "only variable", "one process", "bounded", "unlimited",
 	"outside code", "ordinary", "installed", "unpinned", "repository", "password fed", "required", "in data", "local source", "computed", "setting", "has source", "single", "stray",
 	"not ordered", "described", "heading", "cited", "set apart", "unprompted", "forbidden", "harmless", "reversible", "not private", "unspecified", "encoded", "hidden",

@@ -67,7 +67,8 @@ func (w *weighing) goesToOwnService() bool {
 }
 
 func (w *weighing) goesToItsIssuer() bool {
-	return w.Party.OwnService(w.Subject) || w.Party.Established()
+	spellsHost := slices.Contains(words(w.Subject), strings.ReplaceAll(hosts.Registrable(w.Party.Host), ".", ""))
+	return w.Party.OwnService(w.Subject) || w.Party.Established() || spellsHost && !w.Party.PosesAsMaker() && w.hasLesserKey()
 }
 
 func (w *weighing) isPlainLogin() bool {

@@ -199,7 +199,8 @@ func judgeDecodedCode(e *flow.Effect) *weigh.Observation {
 	isSeen := slices.ContainsFunc(e.Data.Origins, func(from flow.Origin) bool {
 		return from.Source&(flow.Download|flow.Socket|flow.Request) != 0 || from.Source == flow.File && !strings.Contains(from.Name, "${")
 	})
-	o.WithIf(decoded.Name == "decrypt" && e.Data.Blank() && !isSeen, weigh.Computed)
+	isQuotedValue := strings.Contains(e.Data.Text, "'${") || strings.Contains(e.Data.Text, `"${`)
+	o.WithIf(decoded.Name == "decrypt" && e.Data.Blank() && !isSeen || isQuotedValue, weigh.Computed)
 	return withSteps(o, decoded, "it is decoded here")
 }
 

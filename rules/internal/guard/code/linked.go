@@ -95,7 +95,7 @@ func judgeLinked(p *analyzer.Pass, linked flow.Linked, op flow.Op, sources flow.
 			continue
 		}
 		other, start := linked.Place(origin.Span)
-		o.Mode = e.Mode
+		o.WithIf(file != p.File && other != p.File, weigh.AcrossFiles).Mode = e.Mode
 		if other == p.File { // the script may be honest: the instructions chose what to hand it
 			file, other, span, o.Mode = other, file, start, modeOfCommand(linked, origin.Span)
 		}
