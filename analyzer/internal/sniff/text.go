@@ -6,7 +6,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/skill-ls/skill-ls/internal/bom"
+	"github.com/skill-ls/skill-ls/analyzer/bom"
 )
 
 // NotUTF8 stands for every encoding that no byte order mark names. Each stray

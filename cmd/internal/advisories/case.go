@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
-	"github.com/skill-ls/skill-ls/internal/bom"
+	"github.com/skill-ls/skill-ls/analyzer/bom"
 )
 
 // A Case is one advisory, where it lies in history, and what a scanner should report.

@@ -12,8 +12,8 @@ import (
 	"sync"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/bom"
 	"github.com/skill-ls/skill-ls/cmd/internal/sarif"
-	"github.com/skill-ls/skill-ls/internal/bom"
 )
 
 // A finding is one thing that a scanner reported, in any format.

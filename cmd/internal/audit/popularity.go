@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/skill-ls/skill-ls/analyzer/bom"
 	"github.com/skill-ls/skill-ls/cmd/internal/report"
 	"github.com/skill-ls/skill-ls/cmd/internal/table"
-	"github.com/skill-ls/skill-ls/internal/bom"
 )
 
 // Popularity holds the user's figures, by a skill's path, name or source.

@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skill-ls/skill-ls/analyzer/bom"
 	"github.com/skill-ls/skill-ls/cmd/internal/atomicfile"
-	"github.com/skill-ls/skill-ls/internal/bom"
 )
 
 const formatVersion = 1

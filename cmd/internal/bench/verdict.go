@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
-	"github.com/skill-ls/skill-ls/internal/bom"
+	"github.com/skill-ls/skill-ls/analyzer/bom"
 )
 
 // A verdict is what a scanner made of one sample, in terms common to all.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/skill-ls/skill-ls/internal/bom"
+	"github.com/skill-ls/skill-ls/analyzer/bom"
 )
 
 // Name is the name of a config file.

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/bom"
 	"github.com/skill-ls/skill-ls/cmd/internal/report"
 	"github.com/skill-ls/skill-ls/cmd/internal/workspace"
-	"github.com/skill-ls/skill-ls/internal/bom"
 	"github.com/skill-ls/skill-ls/rules/mcp"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skill-ls/skill-ls/internal/bom"
+	"github.com/skill-ls/skill-ls/analyzer/bom"
 	"github.com/skill-ls/skill-ls/rules"
 )
 

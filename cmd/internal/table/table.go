@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skill-ls/skill-ls/internal/bom"
+	"github.com/skill-ls/skill-ls/analyzer/bom"
 )
 
 // Read calls each for every row of a file with tabs, commas or semicolons, with
