@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skill-ls/skill-ls/analyzer/plugin"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
-	"github.com/skill-ls/skill-ls/internal/plugin"
 )
 
 func (s *Skill) hasManifest() bool {

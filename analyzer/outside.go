@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/skill-ls/skill-ls/analyzer/internal/mentions"
+	"github.com/skill-ls/skill-ls/analyzer/plugin"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
-	"github.com/skill-ls/skill-ls/internal/plugin"
 )
 
 // The rules under which paths that leave the folder are reported, if the Suite has them.

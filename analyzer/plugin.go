@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/skill-ls/skill-ls/analyzer/plugin"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
-	"github.com/skill-ls/skill-ls/internal/plugin"
 )
 
 // analyzePlugin judges all that is installed with a plugin. Each skill inside is

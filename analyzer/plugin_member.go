@@ -7,8 +7,8 @@ import (
 	"path"
 	"slices"
 
+	"github.com/skill-ls/skill-ls/analyzer/plugin"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
-	"github.com/skill-ls/skill-ls/internal/plugin"
 )
 
 // A member is what a plugin keeps of a skill or a plugin inside it.

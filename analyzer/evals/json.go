@@ -1,8 +1,8 @@
 package evals
 
 import (
+	"github.com/skill-ls/skill-ls/analyzer/jsontree"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
-	"github.com/skill-ls/skill-ls/internal/jsontree"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skill-ls/skill-ls/internal/plugin"
+	"github.com/skill-ls/skill-ls/analyzer/plugin"
 )
 
 // What is read of a repository beside its skills: the files of its plugins, and

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skill-ls/skill-ls/internal/plugin"
+	"github.com/skill-ls/skill-ls/analyzer/plugin"
 )
 
 // A Tree is the files of a source, in memory.

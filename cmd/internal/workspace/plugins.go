@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
-	"github.com/skill-ls/skill-ls/internal/plugin"
+	"github.com/skill-ls/skill-ls/analyzer/plugin"
 )
 
 // surroundings are what lies around a folder.

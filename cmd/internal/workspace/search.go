@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/skill-ls/skill-ls/internal/plugin"
+	"github.com/skill-ls/skill-ls/analyzer/plugin"
 )
 
 // A place is a folder on the way down a tree.

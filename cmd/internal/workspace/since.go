@@ -14,8 +14,8 @@ import (
 	"testing/fstest"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/plugin"
 	"github.com/skill-ls/skill-ls/cmd/internal/baseline"
-	"github.com/skill-ls/skill-ls/internal/plugin"
 )
 
 // maxEarlierBytes bounds how much of a skill's earlier revision is read. The

@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/skill-ls/skill-ls/analyzer/jsontree"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
-	"github.com/skill-ls/skill-ls/internal/jsontree"
 )
 
 // IsManifest reports whether a tool runs the commands in the file at name

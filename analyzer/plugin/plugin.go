@@ -11,8 +11,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/skill-ls/skill-ls/analyzer/jsontree"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
-	"github.com/skill-ls/skill-ls/internal/jsontree"
 )
 
 // A Maker is the maker whose rules a manifest follows.
