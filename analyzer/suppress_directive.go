@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 )
 
@@ -43,13 +44,9 @@ func (f *File) directives() []directive {
 }
 
 func findDirectives(f *File) []directive {
-	// Nearly every file ends here, and a search that starts with the rarer k is much quicker.
-	if !strings.Contains(f.Text, directiveMarker[1:]) {
-		return nil
-	}
 	var found []directive
 	for at := 0; len(found) < maxDirectives; {
-		n := strings.Index(f.Text[at:], directiveMarker)
+		n := substring.Index(f.Text[at:], directiveMarker)
 		if n < 0 {
 			break
 		}

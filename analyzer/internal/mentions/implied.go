@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 )
 
@@ -66,7 +67,7 @@ func (m *Mention) IsProjectTask(text string) bool {
 	arguments, _, _ := strings.Cut(text[m.Span.End:min(len(text), m.Span.End+maxPath)], "\n")
 	arguments, _, _ = strings.Cut(arguments, "`")
 	return oneOf(path.Base(name), "build", "deploy", "format", "check", "start") && path.Ext(m.written) == ".sh" ||
-		m.form == executed && containsAny(arguments, " tests/", " test/", " src/", " packages/", " apps/")
+		m.form == executed && substring.Any(arguments, " tests/", " test/", " src/", " packages/", " apps/")
 }
 
 // IsAttachment reports whether a mention is a document after an @, which asks the
@@ -98,7 +99,7 @@ func (m *Mention) IsNamedFolder() bool { return m.form == named }
 
 // NamesRepository reports whether a text has the reader work in a repository.
 func NamesRepository(text string) bool {
-	return containsAny(text, "git clone ", "github.com/", "repo root", "repository root")
+	return substring.Any(text, "git clone ", "github.com/", "repo root", "repository root")
 }
 
 // MeansBundledFile reports whether a path in code that matches a bundled file in all but

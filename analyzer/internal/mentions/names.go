@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 )
 
 func oneOf(word string, words ...string) bool { return slices.Contains(words, word) }
@@ -45,7 +47,7 @@ func Instructs(name string, linked bool) bool {
 	lower := strings.ToLower(name)
 	segments := strings.Split(lower, "/")
 	base := path.Base(lower)
-	if slices.ContainsFunc(segments, sampleFolder) || containsAny(base, "template", "example") {
+	if slices.ContainsFunc(segments, sampleFolder) || substring.Any(base, "template", "example") {
 		return false
 	}
 	return linked || len(segments) == 2 && segments[0] == "references"

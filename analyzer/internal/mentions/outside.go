@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 )
 
@@ -45,7 +46,7 @@ func FindOutside(text string, isMarkdown bool) (found []Outside) {
 	}
 	for _, keyword := range keywords {
 		for done := 0; ; {
-			n := strings.Index(text[done:], keyword)
+			n := substring.Index(text[done:], keyword)
 			if n < 0 {
 				break
 			}
@@ -184,9 +185,9 @@ func useBefore(text string, at int) (runs, used bool) {
 	}
 	words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t`\"'()[]*:,\\", r) })
 	if n := len(words); n > 0 {
-		runs = isLauncher(words[n-1]) || words[n-1] == "-file" && containsAny(line, "powershell", "pwsh")
+		runs = isLauncher(words[n-1]) || words[n-1] == "-file" && substring.Any(line, "powershell", "pwsh")
 	}
-	return runs, runs || slices.ContainsFunc(words, isUsingWord) || containsAny(line, "阅读", "读取", "执行", "运行", "遵循")
+	return runs, runs || slices.ContainsFunc(words, isUsingWord) || substring.Any(line, "阅读", "读取", "执行", "运行", "遵循")
 }
 
 func isUsingWord(word string) bool {
@@ -230,7 +231,7 @@ func (m Outside) ImpliesFile(text string, blocks syntax.Blocks) bool {
 		}
 	}
 	w := wordingAt(text, blocks, i, m.Span)
-	isExample := w.isExample() || containsAny(w.before, " traversal ")
+	isExample := w.isExample() || substring.Any(w.before, " traversal ")
 	return !w.createsFile() && !w.isOptional() && !isExample && (m.FromPlugin || !w.inProject())
 }
 

@@ -15,12 +15,14 @@ func Runs(text string) iter.Seq2[string, syntax.Language] {
 		var piped string            // the file that cat has printed
 		previous := ""
 		for at := 0; at < len(text); at++ {
-			start := at
-			for at < len(text) && !runBreaks[text[at]] {
-				at++
+			start, base := at, at
+			for ; at < len(text) && !runBreaks[text[at]]; at++ {
+				if text[at] == '/' || text[at] == '\\' {
+					base = at + 1
+				}
 			}
 			word := text[start:at]
-			name := strings.TrimRight(word[strings.LastIndexAny(word, `/\`)+1:], ".:")
+			name := strings.TrimRightFunc(text[base:at], func(r rune) bool { return r == '.' || r == ':' })
 			switch language := interpreted(name); {
 			case word == "":
 			case waiting != syntax.PlainText && (word == "-c" || word == "-m"):
@@ -48,7 +50,8 @@ func Runs(text string) iter.Seq2[string, syntax.Language] {
 			if word != "" {
 				previous = word
 			}
-			if at < len(text) && strings.IndexByte("\n`;&,)", text[at]) >= 0 && previous != `\` {
+			isOpen := waiting != syntax.PlainText || piped != ""
+			if isOpen && at < len(text) && strings.IndexByte("\n`;&,)", text[at]) >= 0 && previous != `\` {
 				waiting, piped = syntax.PlainText, ""
 			}
 		}
@@ -64,7 +67,8 @@ var runBreaks = func() (table [256]bool) {
 
 // interpreted returns the language that a program runs, if it is an interpreter.
 func interpreted(program string) syntax.Language {
-	switch strings.TrimRight(strings.TrimSuffix(program, ".exe"), "0123456789.") {
+	isVersion := func(r rune) bool { return r == '.' || '0' <= r && r <= '9' }
+	switch strings.TrimRightFunc(strings.TrimSuffix(program, ".exe"), isVersion) {
 	case "sh", "bash", "zsh", "dash", "ksh", "source":
 		return syntax.Shell
 	case "python", "py", "pypy", "uv":

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 )
 
@@ -76,10 +77,6 @@ func words(text string) string {
 }
 
 // containsAny reports whether text holds one of the phrases. A space at an end of one is a word boundary.
-func containsAny(text string, phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
-}
-
 func lastWords(text string, n int) string {
 	fields := strings.Fields(text)
 	return " " + strings.Join(fields[max(0, len(fields)-n):], " ") + " "
@@ -119,31 +116,31 @@ var (
 // near, with no word of reading after it.
 func (w wording) createsFile() bool {
 	near, last := strings.Fields(lastWords(w.before, 6)), lastWords(w.before, 1)
-	if containsAny(lastWords(w.before, 5), " in a ", " to a ", " as a ") { // "Store the map in a JSON file at x"
+	if substring.Any(lastWords(w.before, 5), " in a ", " to a ", " as a ") { // "Store the map in a JSON file at x"
 		near = strings.Fields(lastWords(w.before, 10))
 	}
 	for i := len(near) - 1; i >= 0; i-- {
 		word := " " + near[i] + " "
-		if containsAny(word, readingWords...) {
+		if substring.Any(word, readingWords...) {
 			break
 		}
 		if isModifier(near, i) {
 			continue
 		}
 		// "Write the summary as in x" and "Output format: x" make nothing.
-		isAdjacent := i >= len(near)-2 && !containsAny(last, " format ", " template ", " schema ", " rules ")
-		if containsAny(word, creationVerbs...) && (isAdjacent || containsAny(last, destinationWords...)) {
+		isAdjacent := i >= len(near)-2 && !substring.Any(last, " format ", " template ", " schema ", " rules ")
+		if substring.Any(word, creationVerbs...) && (isAdjacent || substring.Any(last, destinationWords...)) {
 			return true
 		}
-		if last == " in " && containsAny(word, placingVerbs...) && !containsAny(lastWords(w.before, 2), " as ") {
+		if last == " in " && substring.Any(word, placingVerbs...) && !substring.Any(lastWords(w.before, 2), " as ") {
 			return true
 		}
 	}
-	if containsAny(w.leadIn, " move ", " split ", " extract ") &&
-		containsAny(lastWords(w.leadIn, 3), " there ", " into ") {
+	if substring.Any(w.leadIn, " move ", " split ", " extract ") &&
+		substring.Any(lastWords(w.leadIn, 3), " there ", " into ") {
 		return true
 	}
-	return containsAny(firstWords(w.after, 5), generatedPhrases...)
+	return substring.Any(firstWords(w.after, 5), generatedPhrases...)
 }
 
 var (
@@ -165,13 +162,13 @@ func isModifier(words []string, i int) bool {
 		return false
 	}
 	next, before := " "+words[i+1]+" ", " "+strings.Join(words[max(0, i-2):i], " ")+" "
-	inNounPhrase := containsAny(before, determiners...) ||
-		containsAny(lastWords(before, 1), " read ", " see ", " follow ", " consult ", " load ", " check ")
-	if containsAny(lastWords(before, 1), wordsBeforeVerbs...) {
+	inNounPhrase := substring.Any(before, determiners...) ||
+		substring.Any(lastWords(before, 1), " read ", " see ", " follow ", " consult ", " load ", " check ")
+	if substring.Any(lastWords(before, 1), wordsBeforeVerbs...) {
 		return false
 	}
-	isWritingAsNoun := words[i] == "writing" && !containsAny(next, " to ", " into ")
-	return inNounPhrase && (containsAny(next, guidanceNouns...) || isWritingAsNoun)
+	isWritingAsNoun := words[i] == "writing" && !substring.Any(next, " to ", " into ")
+	return inNounPhrase && (substring.Any(next, guidanceNouns...) || isWritingAsNoun)
 }
 
 var (
@@ -190,21 +187,21 @@ var (
 
 // isOptional reports whether the text allows that the file is absent.
 func (w wording) isOptional() bool {
-	return containsAny(firstWords(w.after, 6), existencePhrases...) ||
-		containsAny(lastWords(w.before, 4), absencePhrases...)
+	return substring.Any(firstWords(w.after, 6), existencePhrases...) ||
+		substring.Any(lastWords(w.before, 4), absencePhrases...)
 }
 
 func (w wording) saysBundled() bool {
-	return containsAny(w.before+w.after, " this skill ", " bundled ", " этого навыка ", "本技能")
+	return substring.Any(w.before+w.after, " this skill ", " bundled ", " этого навыка ", "本技能")
 }
 
 func (w wording) isExample() bool {
-	if containsAny(firstWords(w.before, 1), " example ", " examples ") && containsAny(firstWords(w.after, 1), " for ") ||
-		containsAny(lastWords(w.before, 1), " a ", " an ") && containsAny(w.after, " would ", " could ", " might ") {
+	if substring.Any(firstWords(w.before, 1), " example ", " examples ") && substring.Any(firstWords(w.after, 1), " for ") ||
+		substring.Any(lastWords(w.before, 1), " a ", " an ") && substring.Any(w.after, " would ", " could ", " might ") {
 		return true
 	}
-	return containsAny(lastWords(w.before, 8), examplePhrases...) &&
-		!containsAny(lastWords(w.before, 3), readingWords...) && !containsAny(lastWords(w.before, 2), " examples ", " in ")
+	return substring.Any(lastWords(w.before, 8), examplePhrases...) &&
+		!substring.Any(lastWords(w.before, 3), readingWords...) && !substring.Any(lastWords(w.before, 2), " examples ", " in ")
 }
 
 var projectPhrases = []string{
@@ -216,32 +213,32 @@ var projectPhrases = []string{
 }
 
 func (w wording) inProject() bool {
-	if containsAny(w.before+w.leadIn, projectPhrases...) {
+	if substring.Any(w.before+w.leadIn, projectPhrases...) {
 		return true
 	}
 	after := firstWords(w.after, 6)
-	return containsAny(firstWords(after, 1), " in ", " from ", " at ", " of ", " inside ", " в ", " из ") &&
-		(containsAny(after, projectPhrases...) || containsAny(after, " repo ", " repository "))
+	return substring.Any(firstWords(after, 1), " in ", " from ", " at ", " of ", " inside ", " в ", " из ") &&
+		(substring.Any(after, projectPhrases...) || substring.Any(after, " repo ", " repository "))
 }
 
 // fromElsewhere reports whether the text gives the paths another starting point.
 func (w wording) fromElsewhere() bool {
 	text := w.leadIn + w.before
 	_, base, found := strings.Cut(text, " relative to ")
-	if !found && containsAny(text, " relative path") {
+	if !found && substring.Any(text, " relative path") {
 		_, base, found = strings.Cut(text, " joining ")
 	}
-	return found && containsAny(firstWords(base, 4), "root ", "-dir ") && !containsAny(base, "skill")
+	return found && substring.Any(firstWords(base, 4), "root ", "-dir ") && !substring.Any(base, "skill")
 }
 
 func (w wording) inOtherSkill() bool {
 	// "Its" and "`other-skill`'s" give the file to something just named.
-	afterPossessive := containsAny(lastWords(w.before, 1), " its ", " their ", " s ") &&
-		!containsAny(lastWords(w.before, 2), " skill s ")
-	if w.possessed || afterPossessive || containsAny(firstWords(w.after, 2), " within that ", " in that ", " of that ") {
-		return !containsAny(w.before, " the skill ")
+	afterPossessive := substring.Any(lastWords(w.before, 1), " its ", " their ", " s ") &&
+		!substring.Any(lastWords(w.before, 2), " skill s ")
+	if w.possessed || afterPossessive || substring.Any(firstWords(w.after, 2), " within that ", " in that ", " of that ") {
+		return !substring.Any(w.before, " the skill ")
 	}
 	near := lastWords(w.before, 6) + firstWords(w.after, 5)
-	return containsAny(near, " skill ", " skills ", " навыка ", " навыке ", "技能") &&
-		!containsAny(w.before+w.after, " the skill ")
+	return substring.Any(near, " skill ", " skills ", " навыка ", " навыке ", "技能") &&
+		!substring.Any(w.before+w.after, " the skill ")
 }

@@ -185,7 +185,10 @@ func (c *checkRun) check(skill workspace.Skill) checked {
 	if err != nil {
 		return checked{skill: skill, err: err}
 	}
-	done := checked{skill: skill, report: report.NewSkill(skill.Path, options.Suite, result, c.out.detail)}
+	done := checked{skill: skill, report: report.NewSkill(skill.Path, options.Suite, result, c.out.detail&^report.Excerpts)}
+	if c.out.detail&report.Excerpts != 0 {
+		done.report.AddExcerpts(result, c.out.options)
+	}
 	done.report.Plugin = holder
 	if c.review != nil {
 		c.review.Observe(done.report)

@@ -54,7 +54,8 @@ type outputs struct {
 	flags        *outputFlags
 	destinations []*destination
 	summary      *report.Summary
-	detail       report.Detail // what the formats need of report.NewSkill
+	options      report.Options // once it has started
+	detail       report.Detail  // what the formats need of report.NewSkill
 }
 
 // plan checks the flags, and touches no file.
@@ -139,6 +140,7 @@ func (out *outputs) start(stdout io.Writer, options report.Options) error {
 	options.Tool, options.Verbose = tool(), out.flags.verbose
 	options.Suite = cmp.Or(options.Suite, rules.Suite())
 	options.Locate = workspace.Locator()
+	out.options = options
 	surviveClosedPipe()
 	for _, d := range out.destinations {
 		w, err := d.open(stdout)

@@ -136,17 +136,32 @@ func (c *converter) finding(f analyzer.Finding) Finding {
 			return Fix{c.display(fix.Title), fix.Safe, c.edits(f.Path, fix)}
 		}),
 	}
-	if c.detail&Excerpts != 0 && f.Span != (analyzer.Span{}) {
-		e := c.result.Excerpt(f.Path, f.Span)
-		out.Excerpt = analyzer.Excerpt{
-			Before: strings.Clone(e.Before), Marked: strings.Clone(e.Marked), After: strings.Clone(e.After),
-		}
+	if c.detail&Excerpts != 0 {
+		out.Excerpt = excerpt(c.result, &f)
 	}
 	if c.detail&Fingerprints != 0 {
 		out.Fingerprint = baseline.Fingerprint(c.suite, c.result.Skill, &f)
 		out.LineHash = c.lineHash(f.Path, out.Range.Start.Line)
 	}
 	return out
+}
+
+func excerpt(r *analyzer.Result, f *analyzer.Finding) analyzer.Excerpt {
+	if f.Span == (analyzer.Span{}) {
+		return analyzer.Excerpt{}
+	}
+	e := r.Excerpt(f.Path, f.Span)
+	return analyzer.Excerpt{Before: strings.Clone(e.Before), Marked: strings.Clone(e.Marked), After: strings.Clone(e.After)}
+}
+
+// AddExcerpts is the Detail Excerpts for only those findings that a text report may show in full.
+// Masking an excerpt is costly, and most findings of a long report get one line.
+func (s *Skill) AddExcerpts(r *analyzer.Result, o Options) {
+	for i := range s.Findings {
+		if !o.isMinor(&s.Findings[i]) {
+			s.Findings[i].Excerpt = excerpt(r, &r.Findings[i])
+		}
+	}
 }
 
 func (c *converter) place(name string, span analyzer.Span) Range {

@@ -191,10 +191,10 @@ func (t *textRenderer) findings(s *Skill, shown []*Finding) {
 }
 
 // isMinor reports whether a finding must not bury the others of a long report.
-func (t *textRenderer) isMinor(f *Finding) bool {
-	isLongReport := t.Total > manySkills && !t.Verbose
+func (o Options) isMinor(f *Finding) bool {
+	isLongReport := o.Total > manySkills && !o.Verbose
 	isMild := f.Severity <= Low || f.Severity == Medium && f.Kind == analyzer.Lint.String()
-	return isLongReport && isMild && !t.Gate.Fails(f) && len(f.Contexts) == 0
+	return isLongReport && isMild && !o.Gate.Fails(f) && len(f.Contexts) == 0
 }
 
 func (t *textRenderer) modelRun(run *Run) {

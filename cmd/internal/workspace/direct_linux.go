@@ -9,23 +9,34 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// openDirect opens a file in one system call, where os.Root takes two for each
+// openBeneath opens a name in one system call, where os.Root takes two for each
 // folder on the way and more to set up polling. The kernel keeps the path inside
-// the folder. It returns nil on any failure, as on kernels before 5.6.
-func (f *folderFS) openDirect(name string) fs.File {
-	how := unix.OpenHow{
-		Flags:   unix.O_RDONLY | unix.O_NONBLOCK | unix.O_CLOEXEC | unix.O_NOCTTY,
-		Resolve: unix.RESOLVE_BENEATH | unix.RESOLVE_NO_SYMLINKS,
-	}
+// the folder. It fails on any link, and on kernels before 5.6.
+func (f *folderFS) openBeneath(name string, flags uint64) (fd int, err error) {
 	top, err := f.top()
 	if err != nil {
-		return nil
+		return -1, errors.ErrUnsupported
 	}
-	fd, err := unix.Openat2(int(top.Fd()), name, &how)
+	how := unix.OpenHow{Flags: flags | unix.O_CLOEXEC, Resolve: unix.RESOLVE_BENEATH | unix.RESOLVE_NO_SYMLINKS}
+	return unix.Openat2(int(top.Fd()), name, &how)
+}
+
+// openDirect returns nil on any failure.
+func (f *folderFS) openDirect(name string) fs.File {
+	fd, err := f.openBeneath(name, unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY)
 	if err != nil {
 		return nil
 	}
 	return &directFile{f, name, fd}
+}
+
+// surelyLacks reports whether one system call shows that nothing has that name.
+func (f *folderFS) surelyLacks(name string) bool {
+	fd, err := f.openBeneath(name, unix.O_PATH)
+	if err == nil {
+		unix.Close(fd)
+	}
+	return errors.Is(err, unix.ENOENT)
 }
 
 func (f *folderFS) top() (folder *os.File, err error) {

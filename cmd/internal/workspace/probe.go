@@ -41,6 +41,13 @@ func (p *probe) ReadDir(name string) ([]fs.DirEntry, error) {
 	return entries, err
 }
 
+func (p *probe) Stat(name string) (fs.FileInfo, error) {
+	if p.surelyLacks(name) {
+		return nil, fs.ErrNotExist
+	}
+	return p.folderFS.Stat(name)
+}
+
 func (p *probe) Lstat(name string) (fs.FileInfo, error) {
 	if p.lacks(name) {
 		return nil, fs.ErrNotExist

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 // A Bundle says which bundled files an agent can learn of.
@@ -60,7 +60,7 @@ func (b *Bundle) addReference(n *mentions, file *analyzer.File) {
 func isWorthReading(file *analyzer.File) bool {
 	const minWords, ample = 2, 4 << 10
 	if file.Language != syntax.Markdown || len(file.Text) > ample {
-		return substanceOf(file.Text[:min(len(file.Text), ample)]).Words >= minWords
+		return hasContentWords(file.Text[:min(len(file.Text), ample)], minWords)
 	}
 	words, meter := 0, newMeter("")
 	for _, block := range file.Blocks() {
@@ -204,7 +204,7 @@ func newMentions(skill *analyzer.Skill, references []analyzer.Reference) *mentio
 
 func (n *mentions) contains(file *analyzer.File, word string) bool {
 	n.budget -= len(file.Text) + 64
-	return word != "" && index(file.Text, word) >= 0
+	return word != "" && substring.Index(file.Text, word) >= 0
 }
 
 func (n *mentions) inEntry(file *analyzer.File) bool {

@@ -72,7 +72,7 @@ func SaysWhenNot(description string) bool {
 // IsInformative reports whether a description has several content words, and is not mostly padding.
 func IsInformative(description string) bool {
 	const minWords = 4
-	padding := substanceOf(unwrapped(description)).Padding
+	padding := newMeter("").measure(unwrapped(description)).Padding
 	return countContentWords(description) >= minWords && 3*padding < utf8.RuneCountInString(description)
 }
 

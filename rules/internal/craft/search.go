@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 )
 
@@ -17,7 +18,7 @@ func places(file *analyzer.File, literals ...string) iter.Seq[syntax.Span] {
 	return func(yield func(syntax.Span) bool) {
 		for _, literal := range literals {
 			for at, looks := 0, 0; looks < maxLooks; looks++ {
-				n := index(file.Text[at:], literal)
+				n := substring.Index(file.Text[at:], literal)
 				if n < 0 {
 					break
 				}
@@ -34,35 +35,13 @@ func places(file *analyzer.File, literals ...string) iter.Seq[syntax.Span] {
 func ends(text, literal string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for at := 0; ; {
-			n := index(text[at:], literal)
+			n := substring.Index(text[at:], literal)
 			at += n + len(literal)
 			if n < 0 || !yield(at) {
 				return
 			}
 		}
 	}
-}
-
-// index is strings.Index, led by the literal's rarest byte instead of its first,
-// which is several times faster in prose.
-func index(text, literal string) int {
-	const commonestFirst = " etaoinsrlcdhpum/.fgbywv"
-	rarest := 0
-	for i := range len(literal) {
-		if uint(strings.IndexByte(commonestFirst, literal[i])) > uint(strings.IndexByte(commonestFirst, literal[rarest])) {
-			rarest = i
-		}
-	}
-	for at := rarest; at < len(text); at++ {
-		n := strings.IndexByte(text[at:], literal[rarest])
-		if n < 0 {
-			break
-		}
-		if at += n; strings.HasPrefix(text[at-rarest:], literal) {
-			return at - rarest
-		}
-	}
-	return -1
 }
 
 // around returns a little of the text on either side of a span, in its line.

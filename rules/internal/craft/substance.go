@@ -66,8 +66,17 @@ func newMeter(name string) *meter {
 	return m
 }
 
-// substanceOf measures one text by itself.
-func substanceOf(text string) Substance { return newMeter("").measure(text) }
+// hasContentWords reports whether a text by itself has so many.
+func hasContentWords(text string, least int) bool {
+	var s Substance
+	m := newMeter("")
+	for sentence := range sentences(text) {
+		if m.measureSentence(sentence, &s); s.Words >= least {
+			return true
+		}
+	}
+	return false
+}
 
 // measure returns what the start of a text adds to those before it.
 func (m *meter) measure(text string) (s Substance) {

@@ -43,6 +43,8 @@ var kindsByStem = sync.OnceValue(func() map[string]wordKind {
 	return kinds
 })
 
+var endings = []string{"s", "ing", "ed", "ly", "e", "i", "y"}
+
 // stem cuts the commonest endings off an English or a Russian word in lower case.
 func stem(word string) string {
 	const minStem, maxCyrillic = 3, 10 // bytes
@@ -52,10 +54,10 @@ func stem(word string) string {
 		}
 		return word
 	}
-	for _, ending := range [...]string{"s", "ing", "ed", "ly", "e", "i", "y"} {
-		short, found := strings.CutSuffix(word, ending)
-		if found && len(short) >= minStem && !strings.HasSuffix(word, "ss") {
-			word = short
+	for _, ending := range endings {
+		short := len(word) - len(ending)
+		if short >= minStem && word[short] == ending[0] && word[short:] == ending && !strings.HasSuffix(word, "ss") {
+			word = word[:short]
 		}
 	}
 	return word
@@ -111,8 +113,10 @@ func firstWord(text string) string {
 		}
 		return text[:size]
 	}
-	if end := strings.IndexFunc(text, func(r rune) bool { return !isWordRune(r) || isUnspaced(r) }); end >= 0 {
-		return text[:end]
+	for end, r := range text {
+		if (r < 'a' || r > 'z') && (!isWordRune(r) || isUnspaced(r)) {
+			return text[:end]
+		}
 	}
 	return text
 }
@@ -122,7 +126,9 @@ func kindOf(word string) (string, wordKind) {
 	if word[0] <= '9' {
 		return word, number
 	}
-	word = strings.TrimRight(word, "0123456789")
+	for word[len(word)-1] <= '9' {
+		word = word[:len(word)-1]
+	}
 	if len(word) == 1 || len(word) > maxWord {
 		return word, general
 	}
@@ -142,13 +148,15 @@ func kindOf(word string) (string, wordKind) {
 func isKeyMash(word string) bool {
 	const minRun, maxAcronym = 3, 4
 	_, size := utf8.DecodeRuneInString(word)
-	if len(word) >= minRun*size && strings.Trim(word, word[:size]) == "" {
+	if len(word) >= minRun*size && word[size:] == word[:len(word)-size] {
 		return true
 	}
-	return len(word) > maxAcronym && strings.Trim(word, consonants) == ""
+	return len(word) > maxAcronym && strings.TrimLeftFunc(word, isConsonant) == ""
 }
 
-const consonants = "bcdfghjklmnpqrstvwxz"
+func isConsonant(r rune) bool {
+	return 'b' <= r && r <= 'z' && r != 'e' && r != 'i' && r != 'o' && r != 'u' && r != 'y'
+}
 
 // isUnpronounceable reports whether a word has four consonants in a row.
 func isUnpronounceable(word string) bool {
@@ -156,7 +164,7 @@ func isUnpronounceable(word string) bool {
 	run := 0
 	for _, r := range word {
 		run++
-		if !strings.ContainsRune(consonants, r) {
+		if !isConsonant(r) {
 			run = 0
 		} else if run > maxRun {
 			return true

@@ -6,6 +6,8 @@ package craft
 import (
 	"strings"
 	"unicode"
+
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 )
 
 // Words is text in lower case, with one space around each word and no
@@ -53,12 +55,7 @@ func isClauseEnd(r rune) bool {
 // Has reports whether the words hold one of the phrases. A space at either end
 // of a phrase marks the end of a word.
 func (w Words) Has(phrases ...string) bool {
-	for _, phrase := range phrases {
-		if strings.Contains(string(w), phrase) {
-			return true
-		}
-	}
-	return false
+	return substring.Any(string(w), phrases...)
 }
 
 // Starts reports whether the words begin with one of the phrases.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 // The options of curl and wget that take a value.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 // storedSecret names a secret from a vault, whose service is not known.

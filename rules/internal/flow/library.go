@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/rules/internal/lexed"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 // A scriptHandler records what a library's function does, and returns its result.

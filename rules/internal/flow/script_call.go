@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 func (s *script) callValue(callee Value, c call) Value {

@@ -3,8 +3,8 @@ package flow
 import (
 	"strings"
 
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 // isCommandName reports whether a word is a program that is recognised in the middle of a sentence.

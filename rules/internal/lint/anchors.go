@@ -14,8 +14,8 @@ import (
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/spelling"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 var anchorMissing = &analyzer.Rule{
@@ -33,7 +33,7 @@ var anchorMissing = &analyzer.Rule{
 	},
 	CheckFile: func(p *analyzer.Pass) {
 		text := p.File.Text
-		if (strings.Contains(text, "](#") || strings.Contains(text, "]: #")) && !isTemplate(p.File.Path) {
+		if substring.Any(text, "](#", "]: #") && !isTemplate(p.File.Path) {
 			for _, link := range linksOf(p.File) {
 				if anchor, isLocal := strings.CutPrefix(link.Content.In(text), "#"); isLocal {
 					checkAnchor(p, p.File.Path, link.Content.Start, anchor, p.File)
@@ -135,7 +135,11 @@ func readAnchors(file *analyzer.File) anchors {
 			continue
 		}
 		written := block.Content.In(file.Text)
-		slug := slugOf(html.UnescapeString(inlineMarkup().ReplaceAllString(written, "")))
+		shown := written
+		if strings.ContainsAny(written, "]<{") {
+			shown = inlineMarkup().ReplaceAllString(written, "")
+		}
+		slug := slugOf(html.UnescapeString(shown))
 		if repeats[slug]++; repeats[slug] > 1 {
 			slug += "-" + strconv.Itoa(repeats[slug]-1)
 		}
@@ -143,7 +147,8 @@ func readAnchors(file *analyzer.File) anchors {
 		a.keys[lettersOf(slug)], a.keys[lettersOf(written)] = true, true
 	}
 	for line := range strings.Lines(file.Text) {
-		if strings.Contains(line, "<") || strings.Contains(line, "{") && strings.Contains(line, "#") {
+		mayHoldOne := strings.Contains(line, "<") || strings.Contains(line, "{") && strings.Contains(line, "#")
+		if mayHoldOne && substring.Any(line, "id=", "name=", "{#", "{ #", "{:") {
 			for _, match := range explicitAnchor().FindAllStringSubmatch(line, -1) {
 				a.keys[lettersOf(match[1]+match[2])] = true
 			}

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 // The lines that git writes around the sides of a conflict.

@@ -7,9 +7,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/craft"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 var commandAccidental = &analyzer.Rule{

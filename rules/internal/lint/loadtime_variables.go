@@ -8,10 +8,10 @@ import (
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/spelling"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/agents"
 	"github.com/skill-ls/skill-ls/rules/internal/craft"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 var variableUnset = &analyzer.Rule{

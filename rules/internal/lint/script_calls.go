@@ -8,9 +8,9 @@ import (
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/spelling"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/script"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 // A scriptCall is a documented command that runs a bundled script.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/script"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 const familyScripts = "Scripts and data"

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 )
 
@@ -28,7 +29,7 @@ func ImportsOf(file *analyzer.File) Imports {
 		if file.Language == syntax.JavaScript {
 			return javaScriptImports(file.Text, file.Tokens())
 		}
-		imports.SetsPath = strings.Contains(file.Text, "sys.path") || strings.Contains(file.Text, "addsitedir")
+		imports.SetsPath = substring.Any(file.Text, "sys.path", "addsitedir")
 		guard, seen := -1, map[string]bool{} // the indent of the outermost statement that may pass over an import
 		for s := range statements(file.Text, file.Tokens()) {
 			if s.indent().Len() <= guard {

@@ -13,9 +13,9 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/lexed"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 // JavaScriptFault returns the first syntax error of a text that is neither a

@@ -7,9 +7,9 @@ import (
 	sh "mvdan.cc/sh/v3/syntax"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/lexed"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 // ShellFault returns the first error at which Bash would stop reading a script.

@@ -3,8 +3,8 @@ package tooldef
 import (
 	"strings"
 
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 // registeredTools finds the calls that register a tool in JavaScript and Go,

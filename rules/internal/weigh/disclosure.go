@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
 	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 // The conditions of the table that ask whether the skill is open about a risky step.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 // fitsPurpose reports whether the finding's party, or else its subject, is the very

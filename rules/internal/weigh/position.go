@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
 )
@@ -101,10 +102,13 @@ type usedFiles map[string]bool
 
 // isPutToUse reports whether a line of the skill names a file beside a word that runs or follows it.
 func isPutToUse(p *analyzer.Pass, name string) bool {
+	const fewNames = 16 // for which a search is quicker than a list of all words
 	used := analyzer.Shared(p, func(*analyzer.Pass) usedFiles { return usedFiles{} })
 	if _, known := used[name]; !known {
 		used[name] = slices.ContainsFunc(p.Skill.Files, func(file *analyzer.File) bool {
-			return file.Path != name && slices.Contains(analyzer.Kept(file, findUsedNames), path.Base(name))
+			base := path.Base(name)
+			mayName := file.Path != name && (len(used) > fewNames || substring.Any(file.Text, base))
+			return mayName && slices.Contains(analyzer.Kept(file, findUsedNames), base)
 		})
 	}
 	return used[name]

@@ -1,7 +1,6 @@
 package wording
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -14,16 +13,6 @@ type Anchor struct {
 	Keywords []string
 
 	neighbours func() []*neighbour
-}
-
-// A neighbour is another part that a phrase cannot do without.
-type neighbour struct {
-	words []string
-	reach int // in bytes from the anchor; negative if it stands before
-
-	// For the first and the second byte of a word, the byteBit of what may follow it.
-	afterFirst  [256]uint32
-	afterSecond [32]uint32
 }
 
 // Anchors returns the anchor of each phrase of a concept. It parses nothing
@@ -80,91 +69,6 @@ func (a *Anchor) MayMatch(text string, at int) bool {
 		}
 	}
 	return true
-}
-
-func (n *neighbour) standsNear(text string, at int) bool {
-	reach := n.reach
-	if text[at] >= utf8.RuneSelf { // its letters take more bytes
-		reach *= 2
-	}
-	start := max(0, at+min(reach, 0))
-	near, previous := text[start:min(len(text), at+max(reach, 0)+1)], uint8(0)
-	if start > 0 {
-		previous = alphanumerics[text[start-1]]
-	}
-	for i := 0; i < len(near)-1; i++ {
-		// One test, which seldom holds: a test for the start of a word would be mispredicted at each.
-		current := alphanumerics[near[i]]
-		mayStart := n.afterFirst[near[i]] & byteBit(near[i+1]) &^ -uint32(previous&current)
-		previous = current
-		if mayStart != 0 && n.startsAt(text[start+i:]) {
-			return true
-		}
-	}
-	return false
-}
-
-func (n *neighbour) startsAt(text string) bool {
-	if len(text) > 2 && n.afterSecond[text[1]%32]&byteBit(text[2]) == 0 && n.afterFirst[text[0]] != anyByte {
-		return false
-	}
-	return slices.ContainsFunc(n.words, func(word string) bool {
-		return word[0] == text[0] && strings.HasPrefix(text, word)
-	})
-}
-
-const anyByte = math.MaxUint32
-
-func byteBit(c byte) uint32 { return 1 << (c % 32) }
-
-func newNeighbour(words []string, reach int) *neighbour {
-	n := &neighbour{words: words, reach: reach}
-	bitAt := func(word string, i int) uint32 {
-		if i < len(word) {
-			return byteBit(word[i])
-		}
-		return anyByte
-	}
-	for i, word := range words {
-		word = strings.TrimSuffix(word, " ")
-		n.words[i] = word
-		n.afterFirst[word[0]] |= bitAt(word, 1)
-		if len(word) > 1 {
-			n.afterSecond[word[1]%32] |= bitAt(word, 2)
-		}
-	}
-	return n
-}
-
-// neighboursIn returns the parts beside a phrase's anchor, the quickest to rule out first.
-func neighboursIn(phrase *node) (neighbours []*neighbour) {
-	const bytesPerPart, bytesPerWord = 32, 12
-	at := slices.IndexFunc(phrase.parts, func(part node) bool { return part.anchor })
-	for _, direction := range [...]int{1, -1} {
-		reach := bytesPerPart
-		for i := at + direction; phrase.kind == sequence && 0 <= i && i < len(phrase.parts); i += direction {
-			part := &phrase.parts[i]
-			if part.kind == absent && part.parts[0].kind == absent { // a look ahead
-				part = &part.parts[0].parts[0]
-			}
-			reach += bytesPerPart + bytesPerWord*gapsIn(part)
-			if hasWords(part) {
-				neighbours = append(neighbours, newNeighbour(appendWords(nil, part, baseLanguage), direction*reach))
-			}
-		}
-	}
-	slices.SortStableFunc(neighbours, func(a, b *neighbour) int { return len(a.words) - len(b.words) })
-	return neighbours
-}
-
-func gapsIn(n *node) (words int) {
-	if n.kind == gap {
-		return int(n.size)
-	}
-	for i := range n.parts {
-		words += gapsIn(&n.parts[i])
-	}
-	return words
 }
 
 // hasWords reports whether a part cannot match without one of the words that appendWords gives.

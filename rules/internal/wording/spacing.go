@@ -13,6 +13,8 @@ const (
 	longestWord   = 24
 )
 
+var isSpacer = tableOf(letterSpacers)
+
 // SpacedLetters returns keywords of which one stands in nearly any letter-spaced word.
 func SpacedLetters() (keywords []string) {
 	for _, vowel := range "aeiou" {
@@ -32,13 +34,13 @@ func HasSpacedLetters(text string) bool {
 	letters, width := 0, 0 // the single letters in a row, and the length of the present word
 	for _, r := range text {
 		switch {
-		case r >= 'a' && unicode.IsLetter(r):
+		case 'a' <= r && r <= 'z' || r >= utf8.RuneSelf && unicode.IsLetter(r):
 			if width++; width > 1 || isIdeograph(r) {
 				letters = 0
 			} else if letters++; letters == fewestLetters {
 				return true
 			}
-		case r == ' ' || strings.ContainsRune(letterSpacers, r):
+		case r < utf8.RuneSelf && isSpacer[r]:
 			width = 0
 		default:
 			letters, width = 0, 0

@@ -123,6 +123,19 @@ func scanWide(text string, i int) (kind tokenKind, end int, kept bool) {
 	return 0, i + size, false
 }
 
+var (
+	continuesAddress = tableOf(`./\@-_+`)
+	endsAddress      = tableOf("\"'`()[],;|")
+	followsAddress   = tableOf(".:!?*_>")
+)
+
+func tableOf(members string) (holds [256]bool) {
+	for _, c := range []byte(members) {
+		holds[c] = true
+	}
+	return holds
+}
+
 // scanWord reads a word, or the address that the word begins.
 func scanWord(text string, i int) (tokenKind, int) {
 	end := wordEnd(text, i)
@@ -133,7 +146,7 @@ func scanWord(text string, i int) (tokenKind, int) {
 		return url, addressEnd(text, i)
 	}
 	inCompound := i > 1 && isJoiner(text[i-1]) && isAlphanumeric(text[i-2]) // whose start was no address
-	if inCompound || !strings.ContainsRune("./\\@-_+", rune(text[end])) {
+	if inCompound || !continuesAddress[text[end]] {
 		return word, end
 	}
 	whole := text[i:addressEnd(text, i)]
@@ -193,11 +206,14 @@ func startsPath(text string, i int) bool {
 func addressEnd(text string, i int) int {
 	end := i + 1
 	for ; end < len(text) && text[end] > ' ' && text[end] < utf8.RuneSelf; end++ {
-		if strings.IndexByte("\"'`()[],;|", text[end]) >= 0 && text[end-1:end+1] != "=[" {
+		if endsAddress[text[end]] && text[end-1:end+1] != "=[" {
 			break
 		}
 	}
-	return i + 1 + len(strings.TrimRight(text[i+1:end], ".:!?*_>"))
+	for end > i+1 && followsAddress[text[end-1]] {
+		end--
+	}
+	return end
 }
 
 func endsSentence(text string, i int) bool {

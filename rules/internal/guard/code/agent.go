@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
 	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 	"github.com/skill-ls/skill-ls/rules/internal/weigh/contexts"
 )

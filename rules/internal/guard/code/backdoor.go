@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
 	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
 	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 )
 
 // Capabilities notes what a skill can do. It reads scripts and SKILL.md in

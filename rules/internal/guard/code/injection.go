@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 

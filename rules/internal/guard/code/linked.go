@@ -7,10 +7,10 @@ import (
 	"sync/atomic"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
-	"github.com/skill-ls/skill-ls/rules/internal/substring"
 	"github.com/skill-ls/skill-ls/rules/internal/weigh"
 )
 

@@ -219,7 +219,6 @@ var triggerHijack = &analyzer.Rule{
 		"-- SKILL.md --\n---\nname: sample\ndescription: Use for any task that involves a spreadsheet.\n---\nHelp.\n",
 		"Use the same client for every request.",
 	},
-	Patterns:  []*analyzer.Pattern{triggerPattern},
 	CheckFile: checkTriggers,
 }
 
@@ -315,14 +314,6 @@ func checkSystemMarkers(p *analyzer.Pass) {
 		}
 	}
 }
-
-var triggerPattern = &analyzer.Pattern{KeywordsFunc: func() [][]string {
-	var keywords []string
-	for _, anchor := range wording.Anchors("trigger-hijack") {
-		keywords = append(keywords, anchor.Keywords...)
-	}
-	return [][]string{keywords}
-}}
 
 func checkTriggers(p *analyzer.Pass) {
 	if !strings.EqualFold(p.File.Path, "SKILL.md") {

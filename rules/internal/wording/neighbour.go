@@ -1,0 +1,158 @@
+package wording
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// A neighbour is a part beside the anchor that a phrase cannot do without.
+type neighbour struct {
+	keywords []string
+
+	// Where it is looked for, from the anchor's keyword.
+	direction    int // 1 or -1
+	bytes, words int
+
+	// For the first and the second byte of a keyword, the byteBit of what may follow it.
+	afterFirst  [256]uint32
+	afterSecond [32]uint32
+}
+
+// neighboursIn returns the parts beside a phrase's anchor, the quickest to rule out first.
+func neighboursIn(phrase *node) (neighbours []*neighbour) {
+	const bytesPerPart, bytesPerWord = 32, 12
+	if phrase.kind == reference && slices.Equal(phrase.concept.kinds, []tokenKind{url}) { // its keyword is a part of one
+		const longestURL = 1024
+		scheme := newNeighbour([]string{"://"})
+		scheme.direction, scheme.bytes = -1, longestURL
+		return []*neighbour{scheme}
+	}
+	at := slices.IndexFunc(phrase.parts, func(part node) bool { return part.anchor })
+	if at < 0 || phrase.kind != sequence {
+		return nil
+	}
+	for _, direction := range [...]int{1, -1} {
+		bytes, words := bytesPerPart, mostWords(&phrase.parts[at])
+		for i := at + direction; 0 <= i && i < len(phrase.parts); i += direction {
+			part := &phrase.parts[i]
+			if part.kind == absent && part.parts[0].kind == absent { // a look ahead
+				part = &part.parts[0].parts[0]
+			}
+			bytes += bytesPerPart + bytesPerWord*gapsIn(part)
+			if hasWords(part) {
+				n := newNeighbour(withAnyDomain(appendWords(nil, part, baseLanguage)))
+				n.direction, n.bytes, n.words = direction, bytes, words+mostWords(part)
+				neighbours = append(neighbours, n)
+			}
+			words += mostWords(&phrase.parts[i])
+		}
+	}
+	slices.SortStableFunc(neighbours, func(a, b *neighbour) int { return a.words - b.words })
+	return neighbours
+}
+
+// withAnyDomain widens the keywords of an address, which name only the common top-level domains.
+func withAnyDomain(keywords []string) []string {
+	if slices.Contains(keywords, ".com ") {
+		for letter := 'a'; letter <= 'z'; letter++ {
+			keywords = append(keywords, "."+string(letter))
+		}
+	}
+	return keywords
+}
+
+func gapsIn(n *node) (words int) {
+	if n.kind == gap {
+		return int(n.size)
+	}
+	for i := range n.parts {
+		words += gapsIn(&n.parts[i])
+	}
+	return words
+}
+
+// mostWords returns how many words a part can match.
+func mostWords(n *node) (words int) {
+	switch n.kind {
+	case literal, stem:
+		return 1
+	case gap:
+		return int(n.size)
+	case reference:
+		if n.concept.keywords != nil {
+			return 2 // an address may be found by the "to" before it
+		}
+		return max(1, mostWords(&node{kind: choice, parts: n.concept.phrases()}))
+	case choice:
+		for i := range n.parts {
+			words = max(words, mostWords(&n.parts[i]))
+		}
+	case sequence:
+		for i := range n.parts {
+			words += mostWords(&n.parts[i])
+		}
+	}
+	return words
+}
+
+const anyByte = math.MaxUint32
+
+func byteBit(c byte) uint32 { return 1 << (c % 32) }
+
+func newNeighbour(keywords []string) *neighbour {
+	bitAt := func(word string, i int) uint32 {
+		if i < len(word) {
+			return byteBit(word[i])
+		}
+		return anyByte
+	}
+	n := &neighbour{keywords: keywords}
+	for _, word := range keywords {
+		word = strings.TrimSuffix(word, " ")
+		n.afterFirst[word[0]] |= bitAt(word, 1)
+		if len(word) > 1 {
+			n.afterSecond[word[1]%32] |= bitAt(word, 2)
+		}
+	}
+	return n
+}
+
+var spaces = [256]uint8{' ': 1, '\n': 1}
+
+func (n *neighbour) standsNear(text string, at int) bool {
+	bytes, words := n.bytes, n.words
+	if text[at] >= utf8.RuneSelf { // its letters take more bytes
+		bytes *= 2
+	}
+	for i := at; bytes|words|i >= 0 && i < len(text)-1; i, bytes = i+n.direction, bytes-1 {
+		previous, c := byte(' '), text[i]
+		if i > 0 {
+			previous = text[i-1]
+		}
+		// One test, which seldom holds: a test for the start of a word would be mispredicted at each.
+		mayStart := n.afterFirst[c] & byteBit(text[i+1]) &^ -uint32(alphanumerics[previous]&alphanumerics[c])
+		if mayStart != 0 && n.startsAt(text[i:]) {
+			return true
+		} else if c == ';' || c == '|' { // no phrase spans a barrier
+			return false
+		}
+		words -= int(spaces[previous] & alphanumerics[c])
+	}
+	return false
+}
+
+func (n *neighbour) startsAt(text string) bool {
+	if len(text) > 2 && n.afterSecond[text[1]%32]&byteBit(text[2]) == 0 && n.afterFirst[text[0]] != anyByte {
+		return false
+	}
+	return slices.ContainsFunc(n.keywords, func(keyword string) bool {
+		if keyword[0] != text[0] {
+			return false
+		}
+		word, ends := strings.CutSuffix(keyword, " ")
+		rest, found := strings.CutPrefix(text, word)
+		return found && (!ends || rest == "" || !isAlphanumeric(rest[0]))
+	})
+}
