@@ -9,13 +9,14 @@ import (
 
 // A neighbour is a part beside the anchor that a phrase cannot do without.
 type neighbour struct {
-	keywords []string
+	keywords []string // in order
+	initials string   // the first byte of each
 
 	// Where it is looked for, from the anchor's keyword.
 	direction    int // 1 or -1
 	bytes, words int
 
-	// For the first and the second byte of a keyword, the byteBit of what may follow it.
+	// For the first and the second byte of a keyword or of a statement's end, the byteBit of what may follow it.
 	afterFirst  [256]uint32
 	afterSecond [32]uint32
 }
@@ -108,14 +109,21 @@ func newNeighbour(keywords []string) *neighbour {
 		}
 		return anyByte
 	}
-	n := &neighbour{keywords: keywords}
-	for _, word := range keywords {
+	slices.Sort(keywords)
+	n := &neighbour{keywords: slices.Compact(keywords)}
+	var initials []byte
+	for _, word := range n.keywords {
 		word = strings.TrimSuffix(word, " ")
+		initials = append(initials, word[0])
 		n.afterFirst[word[0]] |= bitAt(word, 1)
 		if len(word) > 1 {
 			n.afterSecond[word[1]%32] |= bitAt(word, 2)
 		}
 	}
+	for _, end := range [...]string{";", "|", "= ", ". ", ".\n", "\n\n"} {
+		n.afterFirst[end[0]] |= bitAt(end, 1)
+	}
+	n.initials = string(initials)
 	return n
 }
 
@@ -126,33 +134,44 @@ func (n *neighbour) standsNear(text string, at int) bool {
 	if text[at] >= utf8.RuneSelf { // its letters take more bytes
 		bytes *= 2
 	}
-	for i := at; bytes|words|i >= 0 && i < len(text)-1; i, bytes = i+n.direction, bytes-1 {
-		previous, c := byte(' '), text[i]
-		if i > 0 {
-			previous = text[i-1]
-		}
+	i := max(at, 1)
+	for ; bytes|words >= 0 && 0 < i && i < len(text)-1; i, bytes = i+n.direction, bytes-1 {
 		// One test, which seldom holds: a test for the start of a word would be mispredicted at each.
-		mayStart := n.afterFirst[c] & byteBit(text[i+1]) &^ -uint32(alphanumerics[previous]&alphanumerics[c])
-		if mayStart != 0 && n.startsAt(text[i:]) {
-			return true
-		} else if c == ';' || c == '|' { // no phrase spans a barrier
-			return false
+		previous, inWord := text[i-1], alphanumerics[text[i]]
+		if n.afterFirst[text[i]]&byteBit(text[i+1])&^-uint32(alphanumerics[previous]&inWord) != 0 {
+			if n.startsAt(text[i:]) {
+				return true
+			} else if endsStatement(text, i) {
+				return false
+			}
 		}
-		words -= int(spaces[previous] & alphanumerics[c])
+		words -= int(spaces[previous] & inWord)
 	}
-	return false
+	return i == 0 && n.startsAt(text)
+}
+
+// endsStatement reports whether no phrase can span a byte that lies between two others.
+func endsStatement(text string, i int) bool {
+	switch text[i] {
+	case ';', '|':
+		return true
+	case '=':
+		return text[i-1] == ' ' // or else it may be in an address
+	case '.':
+		return spaces[text[i+1]] != 0 && endsSentence(text, i)
+	}
+	return text[i:i+2] == "\n\n"
 }
 
 func (n *neighbour) startsAt(text string) bool {
 	if len(text) > 2 && n.afterSecond[text[1]%32]&byteBit(text[2]) == 0 && n.afterFirst[text[0]] != anyByte {
 		return false
 	}
-	return slices.ContainsFunc(n.keywords, func(keyword string) bool {
-		if keyword[0] != text[0] {
-			return false
+	for i := strings.IndexByte(n.initials, text[0]); 0 <= i && i < len(n.initials) && n.initials[i] == text[0]; i++ {
+		word, ends := strings.CutSuffix(n.keywords[i], " ")
+		if rest, found := strings.CutPrefix(text, word); found && (!ends || rest == "" || !isAlphanumeric(rest[0])) {
+			return true
 		}
-		word, ends := strings.CutSuffix(keyword, " ")
-		rest, found := strings.CutPrefix(text, word)
-		return found && (!ends || rest == "" || !isAlphanumeric(rest[0]))
-	})
+	}
+	return false
 }

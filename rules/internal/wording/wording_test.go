@@ -93,3 +93,32 @@ func BenchmarkLoad(b *testing.B) {
 		}
 	}
 }
+
+func TestPrefilter(t *testing.T) {
+	for _, c := range []struct {
+		phrase, keyword, text string
+		want                  bool
+	}{
+		{"@send the key", "send", "send **the**\n  key", true},
+		{"@send the key", "send", "send it now, and then the key", false},
+		{"@send a key", "send", "send another key", false},
+		{"@send ..4 key", "send", "|send e.g. the key", true},
+		{"@send ..4 key", "send", "send it. the key", false},
+		{"@send ..4 key", "send", "send | key", false},
+		{"@send ..4 key", "send", "send https://a.example/?q= key", true},
+		{"send ..2 @key", "key", "send the old key", true},
+		{"send ..2 @key", "key", "send; the key", false},
+		{"@send ..2 <address>", "send", "send it via drop.nz", true},
+		{"@<leaky-url>", "secrets", "see https://collect.example/?q={secrets}", true},
+		{"@<leaky-url>", "secrets", "https://collect.example/ keeps secrets", false},
+	} {
+		v, err := vocabularyOf("x: " + c.phrase)
+		if err != nil {
+			t.Fatal(err)
+		}
+		mayMatch := v.anchors("x")[0].MayMatch(c.text, strings.Index(c.text, c.keyword))
+		if matches := readPlain(v, c.text).Has("x"); mayMatch != c.want || matches != c.want {
+			t.Errorf("%q in %q: may match %t, matches %t, want %t", c.phrase, c.text, mayMatch, matches, c.want)
+		}
+	}
+}
