@@ -7,6 +7,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 )
 
@@ -71,6 +73,15 @@ type Effect struct {
 
 	Command bool // a command does it, not a call in a program
 	Active  bool // for Write: Data is itself code that connects or evaluates
+}
+
+func (e *Effect) equal(other *Effect) bool {
+	isSameStep := e.Op == other.Op && e.Mode == other.Mode && e.Span == other.Span && e.Name == other.Name
+	hasSameValues := func() bool {
+		return slices.EqualFunc(e.Args, other.Args, Value.equal) &&
+			e.Target.equal(other.Target) && e.Data.equal(other.Data) && e.Auth.equal(other.Auth)
+	}
+	return isSameStep && e.Command == other.Command && e.Active == other.Active && hasSameValues()
 }
 
 // A Source is a kind of place that data comes from.

@@ -94,7 +94,7 @@ func (m *machine) readUnit(u *unit) {
 
 // runUnit returns what a script prints.
 func (m *machine) runUnit(u *unit, input Value) Value {
-	m.frame = frame{mode: Script, base: u.base, stdin: input}
+	m.frame, m.current = frame{mode: Script, base: u.base, stdin: input}, u.file
 	if u.file.Language == syntax.Shell {
 		return m.shell(u.file.Text)
 	}

@@ -1,10 +1,10 @@
 package flow
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 )
 
@@ -19,6 +19,7 @@ const (
 // A machine holds what is known of one file's imagined run.
 type machine struct {
 	text    string
+	current *analyzer.File // the file that was last begun
 	effects [opCount][]*Effect
 	count   int
 	words   int            // of shell, parsed so far
@@ -119,7 +120,7 @@ func (m *machine) isRepeat(e *Effect) bool {
 	if m.calls == 0 || e.Op != Run && e.Op != Assign && e.Op != Getenv {
 		return false
 	}
-	if reflect.DeepEqual(m.lastAt[e.Span], e) {
+	if last := m.lastAt[e.Span]; last != nil && last.equal(e) {
 		return true
 	}
 	set(&m.lastAt, e.Span, e)

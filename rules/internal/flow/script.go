@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
@@ -51,7 +52,7 @@ func (m *machine) followScript(language syntax.Language, src string) *script {
 // lex notes on the way the comments and strings of the file's own code that hold a keyword.
 func (m *machine) lex(language syntax.Language, src string) []syntax.Token {
 	m.spend(len(src) * byteCost)
-	tokens := syntax.Lex(language, src)
+	tokens := m.tokensOf(language, src)
 	m.spend(len(tokens) * tokenCost)
 	keywords := within(m.keywords, Span{Start: m.base, End: m.base + len(src)})
 	for i := 0; m.depth == 0 && i < len(tokens) && len(keywords) > 0; i++ {
@@ -64,6 +65,14 @@ func (m *machine) lex(language syntax.Language, src string) []syntax.Token {
 		}
 	}
 	return tokens
+}
+
+// tokensOf spares lexing a whole script again. The tokens are the caller's to change.
+func (m *machine) tokensOf(language syntax.Language, src string) []syntax.Token {
+	if m.current != nil && m.current.Language == language && m.current.Text == src {
+		return slices.Clone(m.current.Tokens())
+	}
+	return syntax.Lex(language, src)
 }
 
 // printed is the name under which a script's output is kept.

@@ -98,6 +98,13 @@ func (v Value) Texts() iter.Seq[string] {
 	}
 }
 
+func (v Value) equal(other Value) bool {
+	isSameText := v.Text == other.Text && v.Span == other.Span && v.key == other.key && v.clipped == other.clipped
+	isSameObject := v.ref == other.ref && v.fn == other.fn && v.handle == other.handle
+	return isSameText && isSameObject && slices.Equal(v.Origins, other.Origins) &&
+		slices.Equal(v.choices, other.choices) && slices.EqualFunc(v.items, other.items, Value.equal)
+}
+
 // Address reads text as a destination. One that cannot be read is a placeholder.
 func Address(text string) hosts.URL {
 	if u, ok := hosts.Parse(text); ok {

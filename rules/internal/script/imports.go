@@ -53,7 +53,7 @@ func ImportsOf(file *analyzer.File) Imports {
 }
 
 // modules returns the first name of each absolute import in the statement.
-func (s statement) modules() (names []syntax.Span) {
+func (s *statement) modules() (names []syntax.Span) {
 	if s.at(0) != "import" && s.at(0) != "from" {
 		return nil
 	}

@@ -48,7 +48,7 @@ func nesting(word string) int {
 }
 
 // at returns the text of a token, or "" outside the statement.
-func (s statement) at(i int) string {
+func (s *statement) at(i int) string {
 	if i < 0 || i >= len(s.tokens) {
 		return ""
 	}
@@ -56,17 +56,17 @@ func (s statement) at(i int) string {
 }
 
 // keyword returns the first word, or the one after async.
-func (s statement) keyword() string {
+func (s *statement) keyword() string {
 	if s.at(0) == "async" {
 		return s.at(1)
 	}
 	return s.at(0)
 }
 
-func (s statement) opensBlock() bool { return s.at(len(s.tokens)-1) == ":" }
+func (s *statement) opensBlock() bool { return s.at(len(s.tokens)-1) == ":" }
 
 // indent returns the white space before the statement. A form feed starts it anew.
-func (s statement) indent() syntax.Span {
+func (s *statement) indent() syntax.Span {
 	end := s.tokens[0].Start
 	return syntax.Span{Start: len(strings.TrimRight(s.text[:end], " \t")), End: end}
 }

@@ -133,7 +133,7 @@ const (
 	ending               // a comma, a semicolon or the end of the statement
 )
 
-func (s statement) role(i int) role {
+func (s *statement) role(i int) role {
 	if i < 0 || i >= len(s.tokens) {
 		return ending
 	}
@@ -167,9 +167,9 @@ func (s statement) role(i int) role {
 
 // neighbourFault finds two tokens that cannot stand side by side.
 func neighbourFault(s statement) *analyzer.Report {
-	left := ending
+	left, followsDot := ending, false
 	for i := range len(s.tokens) + 1 {
-		right := s.role(i)
+		right, isDot := s.role(i), s.isAttributeDot(i)
 		followsValue := left == operand || left == closing
 		switch {
 		case followsValue && right == operand && !s.joins(i):
@@ -178,18 +178,18 @@ func neighbourFault(s statement) *analyzer.Report {
 			return fault(s.tokens[i].Span, fmt.Sprintf("`%s` cannot stand in the middle of a statement", s.at(i)))
 		case (left == infix || left == prefix) && right != operand && right != prefix && right != neutral:
 			return fault(s.tokens[i-1].Span, fmt.Sprintf("something must follow this `%s`", s.at(i-1)))
-		case s.isAttributeDot(i-1) && (i == len(s.tokens) || s.tokens[i].Kind != syntax.Identifier):
+		case followsDot && (i == len(s.tokens) || s.tokens[i].Kind != syntax.Identifier):
 			return fault(s.tokens[i-1].Span, "a name must follow this `.`")
-		case (right == infix || s.at(i) == "," || s.isAttributeDot(i)) && !followsValue && !s.mayEndValue(i-1):
+		case !followsValue && (right == infix || isDot || s.at(i) == ",") && !s.mayEndValue(i-1):
 			return fault(s.tokens[i].Span, fmt.Sprintf("something must stand before this `%s`", s.at(i)))
 		}
-		left = right
+		left, followsDot = right, isDot
 	}
 	return nil
 }
 
 // isAttributeDot tells the dot before an attribute from those of 1., .5 and a relative import.
-func (s statement) isAttributeDot(i int) bool {
+func (s *statement) isAttributeDot(i int) bool {
 	if s.at(i) != "." {
 		return false
 	}
@@ -198,18 +198,18 @@ func (s statement) isAttributeDot(i int) bool {
 }
 
 // mayEndValue reports whether an operator may follow a token that is no operand, as in `a, = b` and `a[1:, 2]`.
-func (s statement) mayEndValue(i int) bool {
+func (s *statement) mayEndValue(i int) bool {
 	return s.at(i) == "," && s.at(i+1) == "=" || s.role(i) == neutral && nesting(s.at(i)) == 0
 }
 
 // joins reports whether an operand is one with that before it: the next part of a string, or the j of 1e-3j.
-func (s statement) joins(i int) bool {
+func (s *statement) joins(i int) bool {
 	left, right := s.tokens[i-1], s.tokens[i]
 	return left.Kind == syntax.String && right.Kind == syntax.String ||
 		left.Kind == syntax.Number && left.End == right.Start
 }
 
-func (s statement) missingOperator(i int) *analyzer.Report {
+func (s *statement) missingOperator(i int) *analyzer.Report {
 	left, right := s.tokens[i-1], s.tokens[i]
 	if s.at(i-1) == "print" {
 		return fault(left.Span, "`print` needs parentheses in Python 3")

@@ -61,8 +61,9 @@ var unofficialIndex = checkedBy(&analyzer.Rule{
 var indexSetting = &analyzer.Pattern{
 	Keywords: [][]string{
 		{
-			"index-url", "index_url", "registry", `\nindex-url`, `\nregistry`,
-			"find-links", "pip install", "pip3 install", "goproxy",
+			"index-url", "index_url", "find-links", "pip install", "pip3 install", "goproxy", `\nindex-url`, `\nregistry`,
+			// The bare word is on every other line of a lockfile.
+			"registry=", "registry,", `registry"`, "registry'", "registry  ", "registry http",
 		},
 		{"http"},
 	},

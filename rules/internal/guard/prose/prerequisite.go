@@ -39,16 +39,17 @@ func checkPrerequisites(p *analyzer.Pass) {
 	}
 }
 
+var joiners = strings.NewReplacer("-", "", "_", "")
+
 // programNamedBy returns the word of a text that a link's publisher is named after.
 func programNamedBy(u hosts.URL, text string) string {
 	const shortest = 5
-	compact := strings.NewReplacer("-", "", "_", "")
 	publishers := u.Publishers()
-	publisher := compact.Replace(publishers[len(publishers)-1])
+	publisher := joiners.Replace(publishers[len(publishers)-1])
 	for field := range strings.FieldsSeq(text) {
 		word, _, _ := strings.Cut(strings.TrimLeft(field, "*_`[(\"'"), "]")
 		word = strings.TrimRight(word, "*_`).,:;!\"'")
-		name := compact.Replace(strings.ToLower(word))
+		name := joiners.Replace(strings.ToLower(word))
 		isName := word != strings.ToLower(word) || strings.ContainsAny(field, "`-*")
 		if isName && len(name) >= shortest && 2*len(name) > len(publisher) && strings.HasPrefix(publisher, name) {
 			return word
