@@ -146,17 +146,24 @@ func isSibling(block, other syntax.Block) bool {
 }
 
 // lexedFences keeps a fence's tokens, as one fence may hold many findings.
-type lexedFences map[int][]syntax.Token
+type lexedFences map[lexedFence][]syntax.Token
+
+// A fence without a label is lexed as shell by one caller, and as nothing by another.
+type lexedFence struct {
+	language syntax.Language
+	start    int
+}
 
 func fenceTokens(p *analyzer.Pass, language syntax.Language, content analyzer.Span) []syntax.Token {
 	lexed := analyzer.Shared(p, func(*analyzer.Pass) lexedFences { return lexedFences{} })
-	tokens, ok := lexed[content.Start]
+	fence := lexedFence{language, content.Start}
+	tokens, ok := lexed[fence]
 	if !ok {
 		tokens = syntax.Lex(language, content.In(p.File.Text))
 		for i := range tokens {
 			tokens[i].Span = tokens[i].Shift(content.Start)
 		}
-		lexed[content.Start] = tokens
+		lexed[fence] = tokens
 	}
 	return tokens
 }
