@@ -19,7 +19,7 @@ type Pattern struct {
 	// all text, so it should be the rarest; its literals need two bytes or more.
 	//
 	// A literal that starts with a Latin or Cyrillic letter or a digit matches
-	// only at the start of a word (_ parts words). Its end is open, so it may
+	// only at the start of a word (_ and \n part words). Its end is open, so it may
 	// be a stem; a trailing space means that the word must end there.
 	Keywords [][]string
 

@@ -13,7 +13,7 @@ import (
 )
 
 // version rises whenever the same bytes may get another result.
-const version = 3
+const version = 4
 
 // Suite returns the rules, ready for analyzer.Analyze.
 func Suite() *analyzer.Suite { return suite() }

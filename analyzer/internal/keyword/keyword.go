@@ -4,8 +4,8 @@
 // automaton, so that building it costs microseconds at every start-up.
 //
 // A literal that starts with a Latin or Cyrillic letter or a digit matches only
-// at the start of a word. One that ends in a space matches only where the word
-// ends, whatever follows.
+// at the start of a word, which may follow the escape \n of a string. One that
+// ends in a space matches only where the word ends, whatever follows.
 package keyword
 
 import (
@@ -130,7 +130,7 @@ func (s *Set) Scan(text string, hits []Hit) []Hit { return s.ScanUpTo(math.MaxIn
 func (s *Set) ScanUpTo(most int, text string, hits []Hit) []Hit {
 	var padded chunk
 	var candidates [chunkSize]candidate
-	var inWord uint64
+	var carry uint64
 	for base := 0; base < len(text) && len(hits) <= most; base += chunkSize {
 		bytes := &padded
 		if base+len(padded) <= len(text) {
@@ -138,7 +138,7 @@ func (s *Set) ScanUpTo(most int, text string, hits []Hit) []Hit {
 		} else {
 			clear(padded[copy(padded[:], text[base:]):])
 		}
-		n := s.filterByStart(bytes, min(len(text)-base, chunkSize), &inWord, &candidates)
+		n := s.filterByStart(bytes, min(len(text)-base, chunkSize), &carry, &candidates)
 		for _, c := range s.filterByPrefix(bytes, candidates[:n]) {
 			w := binary.LittleEndian.Uint64(bytes[c.offset():])
 			for slots := uint8(c / chunkSize); slots != 0 && base+c.offset() < len(text); slots &= slots - 1 {
@@ -149,11 +149,11 @@ func (s *Set) ScanUpTo(most int, text string, hits []Hit) []Hit {
 	return hits
 }
 
-func (s *Set) filterByStart(bytes *chunk, size int, inWord *uint64, candidates *[chunkSize]candidate) int {
+func (s *Set) filterByStart(bytes *chunk, size int, carry *uint64, candidates *[chunkSize]candidate) int {
 	var n uint32
 	for base := 0; base < size; base += blockSize {
 		var starts uint64
-		starts, *inWord = wordStarts((*[blockSize + 8]byte)(bytes[base:]), *inWord)
+		starts, *carry = wordStarts((*[blockSize + 8]byte)(bytes[base:]), *carry)
 		for ; starts != 0; starts &= starts - 1 {
 			i := uint32(base+bits.TrailingZeros64(starts)) % chunkSize
 			slots := uint32(s.filter[filterHash(uint64(binary.LittleEndian.Uint32(bytes[i:])))])
@@ -206,21 +206,24 @@ const blockSize = 64
 
 // wordStarts returns a bit for each byte of a block at which a literal can
 // start: all but the later bytes of words and characters, and spaces before a
-// word or a space. inWord carries
-// from block to block whether the last byte was a letter or digit.
-func wordStarts(block *[blockSize + 8]byte, inWord uint64) (starts, endsInWord uint64) {
+// word or a space. The letter of an escape is no part of a word. The carry tells
+// the next block whether the last byte was a letter or digit, or a backslash.
+func wordStarts(block *[blockSize + 8]byte, carry uint64) (starts, next uint64) {
 	const ones, high, gather = 0x0101010101010101, 0x8080808080808080, 0x0002040810204081
+	inWord, escapes := carry&0x80, carry>>8
 	for i := 0; i < blockSize; i += 8 {
 		w := binary.LittleEndian.Uint64(block[i:])
 		low := w &^ high
 		word := ((low+(0x80-'a')*ones)&^(low+(0x7f-'z')*ones) | (low+(0x80-'0')*ones)&^(low+(0x7f-'9')*ones)) &^ w & high
 		space := ^(((low ^ ' '*ones) + 0x7f*ones) | w) & high
+		backslash := ^(((low ^ '\\'*ones) + 0x7f*ones) | w) & high
+		word &^= backslash<<8 | escapes
 		plainSpace := space & ((space | word) >> 8)
 		continuation := w &^ (w << 1)
 		starts |= (high &^ (plainSpace | continuation | word&(word<<8|inWord))) * gather >> 56 << (i % blockSize)
-		inWord = word >> 56
+		inWord, escapes = word>>56, backslash>>56
 	}
-	return starts, inWord
+	return starts, inWord | escapes<<8
 }
 
 // Contains reports whether text holds the literal, by the rules of a Set.
@@ -239,7 +242,8 @@ func Contains(text, literal string) bool {
 }
 
 func bounded(text string, at int, word string, ends bool) bool {
-	if startsWord(word) && (at > 0 && isWordByte(text[at-1]) || at > 1 && isCyrillicLead(text[at-2])) {
+	followsLetter := at > 0 && isWordByte(text[at-1]) || at > 1 && isCyrillicLead(text[at-2])
+	if followsLetter && startsWord(word) && !strings.HasSuffix(text[:at], `\n`) {
 		return false
 	}
 	return !ends || !startsWord(text[at+len(word):])

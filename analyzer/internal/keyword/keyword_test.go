@@ -19,6 +19,9 @@ func FuzzScanEqualsPlainSearch(f *testing.F) {
 	f.Add("rm -rf; firm nc x.ssh a_password pass passed !`x` отключи ключи 的密码 api key ~ invoke-webrequest " +
 		"invoke-web passwords")
 	f.Add(strings.Repeat("x", blockSize-2) + " curl rm")
+	for length := blockSize - 10; length <= blockSize; length++ {
+		f.Add(strings.Repeat("x", length) + `\ncurl \nc \xcurl`)
+	}
 	f.Add(strings.Repeat("x", chunkSize-3) + " password" + strings.Repeat("!", chunkSize) + "`")
 	f.Fuzz(func(t *testing.T, text string) {
 		hits := set.Scan(text, nil)
@@ -41,6 +44,7 @@ func TestContains(t *testing.T) {
 	}{
 		{"confirm rm", "rm ", true}, {"confirm", "rm ", false}, {"rmdir", "rm ", false}, {"rmdir", "rm", true},
 		{"my_token", "token", true}, {"отключи", "ключ", false}, {"x.ssh", ".ssh", true},
+		{`a\nrm`, "rm ", true}, {"anrm", "rm ", false},
 	} {
 		if got := Contains(test.text, test.literal); got != test.want {
 			t.Errorf("%q in %q: got %v", test.literal, test.text, got)

@@ -32,11 +32,7 @@ func Keywords() []string {
 	}
 	for _, format := range prefixed {
 		for _, prefix := range format.prefixes {
-			prefix = strings.ToLower(prefix)
-			keywords = append(keywords, prefix)
-			if format.Maker != "" {
-				keywords = append(keywords, `\n`+prefix) // in a string, the escape and the key make one word
-			}
+			keywords = append(keywords, strings.ToLower(prefix))
 		}
 	}
 	for _, label := range labels {

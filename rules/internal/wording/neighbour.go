@@ -16,7 +16,7 @@ type neighbour struct {
 	direction    int // 1 or -1
 	bytes, words int
 
-	// For the first and the second byte of a keyword or of a statement's end, the byteBit of what may follow it.
+	// For the first and the second byte of a keyword or of a mark that matters, the byteBit of what may follow it.
 	afterFirst  [256]uint32
 	afterSecond [32]uint32
 }
@@ -120,12 +120,14 @@ func newNeighbour(keywords []string) *neighbour {
 			n.afterSecond[word[1]%32] |= bitAt(word, 2)
 		}
 	}
-	for _, end := range [...]string{";", "|", "= ", ". ", ".\n", "\n\n"} {
-		n.afterFirst[end[0]] |= bitAt(end, 1)
+	for _, mark := range [...]string{escapedLineEnd, ";", "|", "= ", ". ", ".\n", "\n\n"} {
+		n.afterFirst[mark[0]] |= bitAt(mark, 1)
 	}
 	n.initials = string(initials)
 	return n
 }
+
+const escapedLineEnd = `\n`
 
 var spaces = [256]uint8{' ': 1, '\n': 1}
 
@@ -139,7 +141,7 @@ func (n *neighbour) standsNear(text string, at int) bool {
 		// One test, which seldom holds: a test for the start of a word would be mispredicted at each.
 		previous, inWord := text[i-1], alphanumerics[text[i]]
 		if n.afterFirst[text[i]]&byteBit(text[i+1])&^-uint32(alphanumerics[previous]&inWord) != 0 {
-			if n.startsAt(text[i:]) {
+			if n.startsAt(text[i:]) || text[i:i+2] == escapedLineEnd && n.startsAt(text[i+2:]) {
 				return true
 			} else if endsStatement(text, i) {
 				return false
@@ -164,7 +166,7 @@ func endsStatement(text string, i int) bool {
 }
 
 func (n *neighbour) startsAt(text string) bool {
-	if len(text) > 2 && n.afterSecond[text[1]%32]&byteBit(text[2]) == 0 && n.afterFirst[text[0]] != anyByte {
+	if text == "" || len(text) > 2 && n.afterSecond[text[1]%32]&byteBit(text[2]) == 0 && n.afterFirst[text[0]] != anyByte {
 		return false
 	}
 	for i := strings.IndexByte(n.initials, text[0]); 0 <= i && i < len(n.initials) && n.initials[i] == text[0]; i++ {

@@ -107,6 +107,7 @@ func TestPrefilter(t *testing.T) {
 		{"@send ..4 key", "send", "send | key", false},
 		{"@send ..4 key", "send", "send https://a.example/?q= key", true},
 		{"send ..2 @key", "key", "send the old key", true},
+		{"send ..2 @key", "key", `first\nsend the key`, true},
 		{"send ..2 @key", "key", "send; the key", false},
 		{"@send ..2 <address>", "send", "send it via drop.nz", true},
 		{"@<leaky-url>", "secrets", "see https://collect.example/?q={secrets}", true},

@@ -61,7 +61,7 @@ var unofficialIndex = checkedBy(&analyzer.Rule{
 var indexSetting = &analyzer.Pattern{
 	Keywords: [][]string{
 		{
-			"index-url", "index_url", "find-links", "pip install", "pip3 install", "goproxy", `\nindex-url`, `\nregistry`,
+			"index-url", "index_url", "find-links", "pip install", "pip3 install", "goproxy",
 			// The bare word is on every other line of a lockfile.
 			"registry=", "registry,", `registry"`, "registry'", "registry  ", "registry http",
 		},
