@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -8,38 +9,41 @@ import (
 )
 
 // An Anchor is the part of a phrase that is marked with @. The analyzer's prefilter
-// searches for its Keywords, so that most text is never split into words.
-type Anchor struct {
-	Keywords []string
+// searches for its keywords, so that most text is never split into words.
+type Anchor struct{ neighbours func() []*neighbour }
 
-	neighbours func() []*neighbour
-}
+// Anchors yields the anchor of each phrase of a concept, with its keywords in a slice that
+// the next one reuses. It parses and allocates little else, since it runs at every start.
+func Anchors(name string) iter.Seq2[*Anchor, []string] { return shipped().anchors(name) }
 
-// Anchors returns the anchor of each phrase of a concept. It parses nothing
-// else, since it runs at every start.
-func Anchors(name string) []*Anchor { return shipped().anchors(name) }
-
-func (v *vocabulary) anchors(name string) (anchors []*Anchor) {
-	for _, s := range v.concepts[name].sections {
-		for _, phrase := range splitPhrases(s.text) {
-			p := parser{vocabulary: v, rest: phrase[max(0, indexOutside(phrase, '@')):]}
-			marked := p.element()
-			anchors = append(anchors, &Anchor{
-				Keywords: appendWords(nil, &marked, s.language),
-				neighbours: sync.OnceValue(func() []*neighbour {
+func (v *vocabulary) anchors(name string) iter.Seq2[*Anchor, []string] {
+	return func(yield func(*Anchor, []string) bool) {
+		var keywords []string
+		p := parser{vocabulary: v}
+		for _, s := range v.concepts[name].sections {
+			for _, phrase := range splitPhrases(s.text) {
+				p.rest = phrase[max(0, indexOutside(phrase, '@')):]
+				marked := p.element()
+				keywords = appendWords(keywords[:0], &marked, s.language)
+				anchor := &Anchor{sync.OnceValue(func() []*neighbour {
 					whole := (&parser{vocabulary: v, rest: phrase}).sequence()
 					return neighboursIn(&whole)
-				}),
-			})
+				})}
+				if !yield(anchor, keywords) {
+					return
+				}
+			}
 		}
 	}
-	return anchors
 }
 
 func splitPhrases(section string) (phrases []string) {
 	for line := range strings.Lines(section) {
 		for line = strings.TrimSpace(line); line != "" && line[0] != '#'; {
-			end := indexOutside(line+",", ',')
+			end := indexOutside(line, ',')
+			if end < 0 {
+				end = len(line)
+			}
 			phrases, line = append(phrases, line[:end]), strings.TrimSpace(line[min(end+1, len(line)):])
 		}
 	}
@@ -73,30 +77,39 @@ func (a *Anchor) MayMatch(text string, at int) bool {
 
 // hasWords reports whether a part cannot match without one of the words that appendWords gives.
 func hasWords(n *node) bool {
-	lacksWords := func(part node) bool { return !hasWords(&part) }
 	switch {
 	case n.optional:
 		return false
 	case n.kind == reference:
-		return (n.concept.kinds == nil || n.concept.keywords != nil) && !slices.ContainsFunc(n.concept.phrases(), lacksWords)
+		return (n.concept.kinds == nil || n.concept.keywords != nil) && allHaveWords(n.concept.phrases())
 	case n.kind == choice:
-		return !slices.ContainsFunc(n.parts, lacksWords)
+		return allHaveWords(n.parts)
 	case n.kind == sequence:
 		return anchorOf(n) != nil
 	}
 	return n.kind == literal || n.kind == stem
 }
 
+func allHaveWords(parts []node) bool {
+	for i := range parts {
+		if !hasWords(&parts[i]) {
+			return false
+		}
+	}
+	return true
+}
+
 // anchorOf returns the part of a sequence that is marked, or else the first that has words.
 func anchorOf(n *node) *node {
-	i := slices.IndexFunc(n.parts, func(part node) bool { return part.anchor })
-	if i < 0 {
-		i = slices.IndexFunc(n.parts, func(part node) bool { return hasWords(&part) })
+	if i := slices.IndexFunc(n.parts, func(part node) bool { return part.anchor }); i >= 0 {
+		return &n.parts[i]
 	}
-	if i < 0 {
-		return nil
+	for i := range n.parts {
+		if hasWords(&n.parts[i]) {
+			return &n.parts[i]
+		}
 	}
-	return &n.parts[i]
+	return nil
 }
 
 // appendWords appends words of which one stands in any text that n matches. Phrases of

@@ -117,7 +117,10 @@ func TestPrefilter(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		mayMatch := v.anchors("x")[0].MayMatch(c.text, strings.Index(c.text, c.keyword))
+		var mayMatch bool
+		for anchor := range v.anchors("x") {
+			mayMatch = anchor.MayMatch(c.text, strings.Index(c.text, c.keyword))
+		}
 		if matches := readPlain(v, c.text).Has("x"); mayMatch != c.want || matches != c.want {
 			t.Errorf("%q in %q: may match %t, matches %t, want %t", c.phrase, c.text, mayMatch, matches, c.want)
 		}

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"cmp"
+	"maps"
 	"math/bits"
 	"slices"
 	"sync"
@@ -20,23 +21,30 @@ type keywordTable struct {
 
 type rulePhrase struct {
 	*wording.Anchor
-	rule uint64 // its bit among sentenceRules
+	rules uint64 // the bits, among sentenceRules, of those that start from it
 }
 
-var sentenceKeywords = sync.OnceValue(func() (table keywordTable) {
+var sentenceKeywords = sync.OnceValue(func() keywordTable {
 	const usualKeywords = 2048
-	index := make(map[string]int, usualKeywords)
+	rulesOf := map[string]uint64{}
 	for bit, rule := range sentenceRules() {
 		for _, concept := range rule.concepts {
-			for _, anchor := range wording.Anchors(concept) {
-				for _, keyword := range anchor.Keywords {
-					i, listed := index[keyword]
-					if !listed {
-						i = len(table.keywords)
-						index[keyword] = i
-						table.keywords, table.phrases = append(table.keywords, keyword), append(table.phrases, nil)
-					}
-					table.phrases[i] = append(table.phrases[i], rulePhrase{anchor, 1 << bit})
+			rulesOf[concept] |= 1 << bit
+		}
+	}
+	index := make(map[string]int, usualKeywords)
+	table := keywordTable{make([]string, 0, usualKeywords), make([][]rulePhrase, 0, usualKeywords)}
+	for _, concept := range slices.Sorted(maps.Keys(rulesOf)) {
+		for anchor, keywords := range wording.Anchors(concept) {
+			for _, keyword := range keywords {
+				i, listed := index[keyword]
+				if !listed {
+					i = len(table.keywords)
+					index[keyword] = i
+					table.keywords, table.phrases = append(table.keywords, keyword), append(table.phrases, nil)
+				}
+				if phrase := (rulePhrase{anchor, rulesOf[concept]}); !slices.Contains(table.phrases[i], phrase) {
+					table.phrases[i] = append(table.phrases[i], phrase)
 				}
 			}
 		}
@@ -60,8 +68,8 @@ func findKeywords(p *analyzer.Pass, folded string) (hits []keywordHit) {
 	for keyword, at := range p.Hits(sentencePattern) {
 		hit := keywordHit{at: at}
 		for _, phrase := range sentenceKeywords().phrases[keyword] {
-			if hit.rules&phrase.rule == 0 && phrase.MayMatch(folded, at) {
-				hit.rules |= phrase.rule
+			if phrase.rules&^hit.rules != 0 && phrase.MayMatch(folded, at) {
+				hit.rules |= phrase.rules
 			}
 		}
 		if hit.rules != 0 {

@@ -10,14 +10,14 @@ import (
 func TestEveryTriggerPhraseHasKeywords(t *testing.T) {
 	for _, rule := range sentenceRules() {
 		for _, concept := range rule.concepts {
-			anchors := wording.Anchors(concept)
-			if len(anchors) == 0 {
-				t.Errorf("%s: %s has no phrase", rule.ID, concept)
-			}
-			for i, anchor := range anchors {
-				if len(anchor.Keywords) == 0 {
-					t.Errorf("%s: phrase %d of %s has no keyword", rule.ID, i+1, concept)
+			phrases := 0
+			for _, keywords := range wording.Anchors(concept) {
+				if phrases++; len(keywords) == 0 {
+					t.Errorf("%s: phrase %d of %s has no keyword", rule.ID, phrases, concept)
 				}
+			}
+			if phrases == 0 {
+				t.Errorf("%s: %s has no phrase", rule.ID, concept)
 			}
 		}
 	}
