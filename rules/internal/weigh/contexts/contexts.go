@@ -77,7 +77,7 @@ func (s *site) negated() bool {
 	}
 	lead := lastSentence(s.leadIn)
 	forbidding := lead.Last("forbidding-lead")
-	crossedOut := strings.HasPrefix(s.opening, "❌") || strings.HasPrefix(s.opening, "🚫") || s.underBan
+	crossedOut := startsWithCross(s.opening) || s.underBan
 	listed := forbidding.Found() && lead.After(forbidding).Len() <= 1 && !forbidding.Negated() &&
 		!lead.Has("exception") && !forbidding.Clause().Before(forbidding).Has("condition")
 	if !crossedOut && !listed {
@@ -177,4 +177,8 @@ func lastSentence(t wording.Text) (last wording.Text) {
 		last = sentence
 	}
 	return last
+}
+
+func startsWithCross(text string) bool {
+	return strings.HasPrefix(text, "❌") || strings.HasPrefix(text, "🚫")
 }

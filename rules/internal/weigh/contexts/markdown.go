@@ -28,7 +28,7 @@ func (s *site) locateInMarkdown() {
 	s.inFence = block.Kind == syntax.Fence || block.Kind == syntax.IndentedCode
 	if s.inFence {
 		language := syntax.LanguageNamed(block.Label)
-		if block.Label == "" {
+		if block.Label == "" && !s.isTextLine() {
 			language = syntax.Shell
 		}
 		s.locateInCode(language, block.Content, fenceTokens(s.pass, language, block.Content))
@@ -37,6 +37,13 @@ func (s *site) locateInMarkdown() {
 		s.hidden = block.Kind == syntax.HTMLComment || !s.inCodeSpan && s.inInlineComment(block)
 	}
 	s.readSurroundings(blocks, i)
+}
+
+// isTextLine reports whether the finding's line cannot be a command: it is crossed out, or is one quotation.
+func (s *site) isTextLine() bool {
+	line := strings.TrimSpace(s.line(s.span.Start).In(s.text))
+	isQuotation := strings.HasPrefix(line, `"`) && strings.HasSuffix(line, `"`) && strings.Count(line, `"`) == 2
+	return isQuotation || startsWithCross(line)
 }
 
 func (s *site) inInlineComment(block syntax.Block) bool {
@@ -148,7 +155,7 @@ func isSibling(block, other syntax.Block) bool {
 // lexedFences keeps a fence's tokens, as one fence may hold many findings.
 type lexedFences map[lexedFence][]syntax.Token
 
-// A fence without a label is lexed as shell by one caller, and as nothing by another.
+// A fence without a label is lexed as shell for some questions, and not for others.
 type lexedFence struct {
 	language syntax.Language
 	start    int
