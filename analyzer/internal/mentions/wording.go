@@ -196,12 +196,14 @@ func (w wording) saysBundled() bool {
 }
 
 func (w wording) isExample() bool {
-	if substring.Any(firstWords(w.before, 1), " example ", " examples ") && substring.Any(firstWords(w.after, 1), " for ") ||
+	if substring.Any(firstWords(w.before, 1), " example ", " examples ") &&
+		substring.Any(firstWords(w.after, 1), " for ") ||
 		substring.Any(lastWords(w.before, 1), " a ", " an ") && substring.Any(w.after, " would ", " could ", " might ") {
 		return true
 	}
 	return substring.Any(lastWords(w.before, 8), examplePhrases...) &&
-		!substring.Any(lastWords(w.before, 3), readingWords...) && !substring.Any(lastWords(w.before, 2), " examples ", " in ")
+		!substring.Any(lastWords(w.before, 3), readingWords...) &&
+		!substring.Any(lastWords(w.before, 2), " examples ", " in ")
 }
 
 var projectPhrases = []string{

@@ -185,7 +185,8 @@ func (c *checkRun) check(skill workspace.Skill) checked {
 	if err != nil {
 		return checked{skill: skill, err: err}
 	}
-	done := checked{skill: skill, report: report.NewSkill(skill.Path, options.Suite, result, c.out.detail&^report.Excerpts)}
+	done := checked{skill: skill}
+	done.report = report.NewSkill(skill.Path, options.Suite, result, c.out.detail&^report.Excerpts)
 	if c.out.detail&report.Excerpts != 0 {
 		done.report.AddExcerpts(result, c.out.options)
 	}

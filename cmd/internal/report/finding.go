@@ -151,7 +151,8 @@ func excerpt(r *analyzer.Result, f *analyzer.Finding) analyzer.Excerpt {
 		return analyzer.Excerpt{}
 	}
 	e := r.Excerpt(f.Path, f.Span)
-	return analyzer.Excerpt{Before: strings.Clone(e.Before), Marked: strings.Clone(e.Marked), After: strings.Clone(e.After)}
+	e.Before, e.Marked, e.After = strings.Clone(e.Before), strings.Clone(e.Marked), strings.Clone(e.After)
+	return e
 }
 
 // AddExcerpts is the Detail Excerpts for only those findings that a text report may show in full.

@@ -57,7 +57,7 @@ type reader struct {
 // ReadFile follows the code of a file.
 func ReadFile(file *analyzer.File, guide Guide) *Program {
 	r := reader{machine: newMachine(file.Text, guide.Spend), Guide: guide, file: file, text: file.Text}
-	r.machine.current, r.keywords = file, guide.Keywords
+	r.current, r.keywords = file, guide.Keywords
 	r.prunes = !guide.AllCode && file.Language != syntax.Markdown
 	whole := Span{End: len(file.Text)}
 	switch language := file.Language; {
