@@ -55,6 +55,7 @@ func TestUnknownFlags(t *testing.T) {
 	checkMarked(t, "script-flag-unknown", map[string]string{
 		call("a.csv \\\n  --depth=2 [--deep] -x", plain):                                      "--depth --deep -x",
 		call(`-w5 --wid 2 -h -3 "a --b" $(ls --all) <a --c> -- --d # --e`, plain):             "",
+		call("-w \\#fff\nls --all", plain):                                                    "",
 		call("| sort --reverse && ls --all", plain):                                           "",
 		call("--wid 2", strings.Replace(plain, "()", "(allow_abbrev=False)", 1)):              "--wid",
 		call("--no-width", argparser("p.add_argument('--x', action=BooleanOptionalAction)")):  "",

@@ -98,9 +98,10 @@ func (r *callReader) read(code syntax.Span, isShell, isFence bool) {
 // continuesLine reports whether a text starts with a backslash that ends its line.
 // Documents put a comment after it, although a shell would not allow that.
 func continuesLine(text string) bool {
-	after, found := strings.CutPrefix(text, `\`)
-	after = strings.TrimLeft(after, " \t\r")
-	return found && after != "" && (after[0] == '\n' || after[0] == '#')
+	rest, found := strings.CutPrefix(text, `\`)
+	after := strings.TrimLeft(rest, " \t\r")
+	isComment := strings.HasPrefix(after, "#") && after != rest // \# is an escape
+	return found && (strings.HasPrefix(after, "\n") || isComment)
 }
 
 // readSubstitution reads the command in a word such as TOTAL=$(scripts/total.sh), but none inside that.
