@@ -161,6 +161,16 @@ func TestReview(t *testing.T) {
 	}
 }
 
+func TestAReasonForSkillsDismissesNothing(t *testing.T) {
+	s, _, err := reviewed(t, `{"verdicts": [{"id": 2, "reason": "risky_habit"}], "findings": []}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if s.Findings[1].Dismissed || !slices.Equal(s.Review.Refused, []string{"a verdict without a known reason code"}) {
+		t.Errorf("dismissed: %t, refused: %q", s.Findings[1].Dismissed, s.Review.Refused)
+	}
+}
+
 func TestFailedReviewKeepsTheFindings(t *testing.T) {
 	s, _, err := reviewed(t, "All is well.")
 	if err == nil || s.Review.Error == "" || len(s.Findings) != 3 {

@@ -41,6 +41,10 @@ func (p *piece) read(model string, received llm.Reply) (Opinion, error) {
 	o := Opinion{Rulings: map[int]Ruling{}, addressed: r.Addressed}
 	asked := p.findings()
 	for _, v := range r.Verdicts {
+		if v.Reason == riskyHabit && !p.subject.Judged { // only a skill's review can lower a finding in part
+			o.refuse(unknownReason)
+			continue
+		}
 		o.rule(asked, v.ID-1, Ruling{v.Reason, p.subject.sanitized(v.Note)})
 	}
 	for _, f := range r.Findings {
@@ -82,13 +86,15 @@ func (o *Opinion) judge(r reply) error {
 	return nil
 }
 
+const unknownReason = "a verdict without a known reason code"
+
 func (o *Opinion) rule(asked []Finding, id int, ruling Ruling) {
 	i := slices.IndexFunc(asked, func(f Finding) bool { return f.ID == id })
 	switch _, ruled := o.Rulings[id]; {
 	case ruled || i < 0:
 		o.refuse("a verdict on no open finding")
 	case ruling.Dismisses() && explainDismissal(ruling.Reason) == "":
-		o.refuse("a verdict without a known reason code")
+		o.refuse(unknownReason)
 	case ruling.Dismisses() && !asked[i].Dismissable:
 		o.refuse(fmt.Sprintf("the dismissal of %s, which cannot be dismissed", asked[i].Rule))
 	case asked[i].Downloads && (ruling.Reason == intendedBehavior || ruling.Reason == riskyHabit):
