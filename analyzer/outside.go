@@ -269,14 +269,12 @@ func (x *externalReader) check(file *File) *outcome {
 	return found
 }
 
-type usedPaths []string
-
 // namedNeighbours returns what an outside file takes from its own folder: the
 // modules that a script names, and the files that a document says to run or follow.
 func (x *externalReader) namedNeighbours(file *File) (names []string) {
 	dir := path.Dir(file.Path)
 	if file.Language == syntax.Markdown {
-		for _, written := range Kept(file, func(f *File) usedPaths { return mentions.UsedPaths(f.Text) }) {
+		for _, written := range Kept(file, findRunNames) {
 			if name, inside := plugin.Join(dir, written); inside {
 				names = append(names, name)
 			}

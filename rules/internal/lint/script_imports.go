@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/skill-ls/skill-ls/analyzer"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
@@ -74,6 +75,7 @@ type needs struct {
 	local map[string]bool  // the names under which its own files and folders can be imported
 
 	hasManifest bool
+	setsPath    func() bool // one of its scripts changes where modules are looked for
 }
 
 func needsOf(p *analyzer.Pass) *needs {
@@ -97,6 +99,8 @@ func needsOf(p *analyzer.Pass) *needs {
 			}
 		}
 		n.files = append(likeliest, others...)
+		setsPath := func(file *analyzer.File) bool { return isOwnScript(file) && script.ImportsOf(file).SetsPath }
+		n.setsPath = sync.OnceValue(func() bool { return slices.ContainsFunc(n.files, setsPath) })
 		return n
 	})
 }
@@ -135,8 +139,7 @@ func (n *needs) covers(module string) bool {
 		isNamed := d.Names(known.Name) || !isFormat && d.Names(module) || slices.ContainsFunc(known.Others, d.Names)
 		return isNamed || known.Common && d.Unlisted
 	}
-	setsPath := func(file *analyzer.File) bool { return isOwnScript(file) && script.ImportsOf(file).SetsPath }
-	return n.local[module] || !isKnown && slices.ContainsFunc(n.files, setsPath) || n.declares(provides)
+	return n.local[module] || !isKnown && n.setsPath() || n.declares(provides)
 }
 
 // providesForNode reports whether a package of npm is, or may be, provided for.

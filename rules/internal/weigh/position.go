@@ -105,8 +105,8 @@ func isPutToUse(p *analyzer.Pass, name string) bool {
 	const fewNames = 16 // for which a search is quicker than a list of all words
 	used := analyzer.Shared(p, func(*analyzer.Pass) usedFiles { return usedFiles{} })
 	if _, known := used[name]; !known {
+		base := path.Base(name)
 		used[name] = slices.ContainsFunc(p.Skill.Files, func(file *analyzer.File) bool {
-			base := path.Base(name)
 			mayName := file.Path != name && (len(used) > fewNames || substring.Any(file.Text, base))
 			return mayName && slices.Contains(analyzer.Kept(file, findUsedNames), base)
 		})

@@ -83,20 +83,13 @@ func reached(p *analyzer.Pass) reachedFiles {
 // or by a command that finds it without being told.
 func leadsFrom(from *analyzer.File) func(to *analyzer.File) bool {
 	isProse := from.Language == syntax.Markdown
-	found := map[string]bool{} // files and folders
-	for word := range strings.FieldsFuncSeq(from.Text, isNoPartOfAName) {
-		switch word {
-		case "npm", "pnpm", "yarn", "bun":
-			found["package.json"] = true
-		case "make":
-			found["Makefile"] = true
-		case "test", "tests", "__tests__", "pytest", "unittest", "jest", "vitest", "mocha":
-			found["test"], found["tests"], found["__tests__"] = true, true, true
-		}
+	var found map[string]bool
+	if !isProse {
+		found = foundUntold(from.Text)
 	}
 	return func(to *analyzer.File) bool {
 		base, folder := path.Base(to.Path), upkeepFolder(to.Path)
-		if !isProse && (found[base] || found[folder]) {
+		if found[base] || found[folder] {
 			return true
 		}
 		isModule := flow.IsProgram(to.Language) && base != path.Ext(base)
@@ -107,6 +100,22 @@ func leadsFrom(from *analyzer.File) func(to *analyzer.File) bool {
 		return strings.Contains(from.Text, base) ||
 			folder != "" && slices.ContainsFunc([]string{"}/", `"/`, "ROOT/", "/../", "-m "}, endsPath)
 	}
+}
+
+// foundUntold returns the files and folders that the commands in a text find by themselves.
+func foundUntold(text string) map[string]bool {
+	found := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(text, isNoPartOfAName) {
+		switch word {
+		case "npm", "pnpm", "yarn", "bun":
+			found["package.json"] = true
+		case "make":
+			found["Makefile"] = true
+		case "test", "tests", "__tests__", "pytest", "unittest", "jest", "vitest", "mocha":
+			found["test"], found["tests"], found["__tests__"] = true, true, true
+		}
+	}
+	return found
 }
 
 func isNoPartOfAName(r rune) bool { return r != '_' && r != '-' && !unicode.IsLetter(r) }
