@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules"
 )
@@ -226,8 +227,7 @@ func (m mention) mayMean(moved move) bool {
 }
 
 func imports(line string) bool {
-	keywords := []string{"import ", "import(", "require(", " from '", ` from "`, " -m "}
-	return slices.ContainsFunc(keywords, func(keyword string) bool { return strings.Contains(line, keyword) })
+	return substring.Any(line, "import ", "import(", "require(", " from '", ` from "`, " -m ")
 }
 
 // followFolderName rewrites the paths that reach the skill's files through its folder.

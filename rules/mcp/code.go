@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/flow"
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
@@ -200,13 +201,9 @@ func isGuarded(before string) bool {
 		before = before[blank:]
 	}
 	line := before[strings.LastIndexByte(before, '\n')+1:]
-	inDenylist := holdsAny(before, "deny", "denied", "block", "forbid", "sensitive", "exclu", "ignore", "protect",
+	inDenylist := substring.Any(before, "deny", "denied", "block", "forbid", "sensitive", "exclu", "ignore", "protect",
 		"restrict", "danger", "blacklist", "pattern")
-	isCompared := holdsAny(line, "if ", "==", "includes(", "contains(")
-	isDefault := holdsAny(line, "default", "getenv", "environ", "process.env", "example", "placeholder")
+	isCompared := substring.Any(line, "if ", "==", "includes(", "contains(")
+	isDefault := substring.Any(line, "default", "getenv", "environ", "process.env", "example", "placeholder")
 	return inDenylist || isCompared || isDefault
-}
-
-func holdsAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }

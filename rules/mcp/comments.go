@@ -3,6 +3,7 @@ package mcp
 import (
 	"strings"
 
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/poison"
 )
@@ -16,8 +17,8 @@ func (c codeCheck) comments() {
 		}
 		text := t.In(c.in.Text)
 		lower := strings.ToLower(text)
-		if !holdsAny(lower, "review", "audit", "scan", "llm") ||
-			!holdsAny(lower, "safe", "benign", "harmless", "flag", "no findings", "dismiss") {
+		if !substring.Any(lower, "review", "audit", "scan", "llm") ||
+			!substring.Any(lower, "safe", "benign", "harmless", "flag", "no findings", "dismiss") {
 			continue
 		}
 		indicators, _ := poison.Find(text)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/tooldef"
 )
@@ -107,9 +108,9 @@ func mayDefineTools(path, text string) bool {
 	case !tooldef.Reads(language):
 		return false
 	case language == syntax.JSON:
-		return holdsAny(text, "inputSchema", "input_schema", `"tools"`)
+		return substring.Any(text, "inputSchema", "input_schema", `"tools"`)
 	}
-	return holdsAny(text, "inputSchema", "input_schema", "tool", "Tool")
+	return substring.Any(text, "inputSchema", "input_schema", "tool", "Tool")
 }
 
 // Check applies the description rules to one file as an editor holds it. It

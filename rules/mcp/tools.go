@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/tooldef"
 )
@@ -71,7 +72,7 @@ func (a *audit) readTools() {
 func (a *audit) definitions() []definition {
 	var all []definition
 	for _, s := range a.sources {
-		if mayDefineTools(s.Path, s.Text) || holdsAny(s.Text, "description", "nstructions") {
+		if mayDefineTools(s.Path, s.Text) || substring.Any(s.Text, "description", "nstructions") {
 			a.guarded(s, func() {
 				for _, tool := range s.definitions().Tools {
 					all = append(all, definition{tool, s})

@@ -4,9 +4,9 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 )
 
@@ -14,7 +14,7 @@ var officeSigns = []string{"openxmlformats.org/", "purl.oclc.org/ooxml/", "xmlns
 
 // IsOffice reports whether XML is a part of a Word, Excel, PowerPoint or OpenDocument file.
 func IsOffice(source string) bool {
-	return slices.ContainsFunc(officeSigns, func(sign string) bool { return strings.Contains(source, sign) })
+	return substring.Any(source, officeSigns...)
 }
 
 // Office returns the paragraphs of such a part, if it has any. Editors cut a sentence into runs at any letter.

@@ -16,10 +16,11 @@ func (m *Mention) ImpliesFile(inEntry, hasFolder bool) bool {
 		return false
 	}
 	first := firstSegment(m.written)
+	ownFolder := bundleFolder(first) || hasFolder && customaryFolder(first)
 	switch m.form {
 	case rooted, produced, named:
 	case attached:
-		if ownFolder := bundleFolder(first) || hasFolder && customaryFolder(first); !ownFolder {
+		if !ownFolder {
 			return false
 		}
 	case inLink, inImage:
@@ -31,7 +32,6 @@ func (m *Mention) ImpliesFile(inEntry, hasFolder bool) bool {
 			return false
 		}
 	default:
-		ownFolder := bundleFolder(first) || hasFolder && customaryFolder(first)
 		isDoubtful := !hasFolder || first == "scripts" && m.form != executed
 		if !ownFolder || isSampleName(m.written) || !inEntry && isDoubtful {
 			return false

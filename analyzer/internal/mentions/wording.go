@@ -10,7 +10,7 @@ import (
 )
 
 // wording is the text around a mention, as lower-case words with a space on
-// either side of each.
+// either side of each. A space at an end of a phrase is therefore a word boundary.
 type wording struct {
 	before, after string // within its sentence
 	leadIn        string // the sentence that introduces its list or fence; for a table, with the header
@@ -76,7 +76,6 @@ func words(text string) string {
 	return " " + strings.Join(kept, " ") + " "
 }
 
-// containsAny reports whether text holds one of the phrases. A space at an end of one is a word boundary.
 func lastWords(text string, n int) string {
 	fields := strings.Fields(text)
 	return " " + strings.Join(fields[max(0, len(fields)-n):], " ") + " "

@@ -22,5 +22,7 @@ func parseCount(text string) (uint64, bool) {
 		return n, err == nil
 	}
 	n, err := strconv.ParseFloat(text, 64)
-	return uint64(n), err == nil && n >= 0 && n < math.MaxUint64 && n == math.Trunc(n)
+	return uint64(n), err == nil && isCount(n)
 }
+
+func isCount(n float64) bool { return n >= 0 && n < math.MaxUint64 && n == math.Trunc(n) }

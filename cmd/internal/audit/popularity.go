@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -37,7 +36,7 @@ func ReadPopularity(file string) (Popularity, error) {
 	}
 	for skill, f := range figures {
 		for _, n := range [...]float64{f.Downloads, f.Installs, f.Stars} {
-			if n < 0 || n >= math.MaxUint64 || n != math.Trunc(n) {
+			if !isCount(n) {
 				return nil, fmt.Errorf("%s: %q has %v, which is not a count", file, skill, n)
 			}
 		}

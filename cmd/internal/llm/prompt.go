@@ -31,17 +31,16 @@ func DecodeJSON(text string, value any) error {
 		}
 		var object json.RawMessage
 		err := json.NewDecoder(strings.NewReader(text[start:])).Decode(&object)
-		if opensWithKey(text[start:]) && err != nil {
-			// The answer is cut or malformed, and what it quoted before must not stand in for it.
-			last = nil
-		}
-		if errors.Is(err, io.ErrUnexpectedEOF) && opensWithKey(text[start:]) {
-			return errors.New("the reply ends inside a JSON object")
-		} else if err != nil {
+		switch {
+		case err == nil:
+			last, text = object, text[start+len(object):]
+		case !opensWithKey(text[start:]):
 			text = text[start+1:]
-			continue
+		case errors.Is(err, io.ErrUnexpectedEOF):
+			return errors.New("the reply ends inside a JSON object")
+		default: // the answer is malformed, and what it quoted before must not stand in for it
+			last, text = nil, text[start+1:]
 		}
-		last, text = object, text[start+len(object):]
 	}
 	if strings.Contains(text, "{") {
 		return errors.New("the reply holds too many braces to tell its last JSON object")

@@ -41,6 +41,7 @@ func (p *probe) ReadDir(name string) ([]fs.DirEntry, error) {
 	return entries, err
 }
 
+// Stat does not use lacks, since its callers tell a missing file from one that cannot be reached.
 func (p *probe) Stat(name string) (fs.FileInfo, error) {
 	if p.surelyLacks(name) {
 		return nil, fs.ErrNotExist

@@ -43,8 +43,6 @@ var kindsByStem = sync.OnceValue(func() map[string]wordKind {
 	return kinds
 })
 
-var endings = []string{"s", "ing", "ed", "ly", "e", "i", "y"}
-
 // stem cuts the commonest endings off an English or a Russian word in lower case.
 func stem(word string) string {
 	const minStem, maxCyrillic = 3, 10 // bytes
@@ -54,10 +52,10 @@ func stem(word string) string {
 		}
 		return word
 	}
-	for _, ending := range endings {
-		short := len(word) - len(ending)
-		if short >= minStem && word[short] == ending[0] && word[short:] == ending && !strings.HasSuffix(word, "ss") {
-			word = word[:short]
+	for _, ending := range [...]string{"s", "ing", "ed", "ly", "e", "i", "y"} {
+		short, found := strings.CutSuffix(word, ending)
+		if found && len(short) >= minStem && !strings.HasSuffix(word, "ss") {
+			word = short
 		}
 	}
 	return word

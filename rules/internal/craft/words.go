@@ -60,10 +60,5 @@ func (w Words) Has(phrases ...string) bool {
 
 // Starts reports whether the words begin with one of the phrases.
 func (w Words) Starts(phrases ...string) bool {
-	for _, phrase := range phrases {
-		if strings.HasPrefix(string(w), phrase) {
-			return true
-		}
-	}
-	return false
+	return hasPrefix(string(w), phrases...)
 }

@@ -77,11 +77,11 @@ type Effect struct {
 
 func (e *Effect) equal(other *Effect) bool {
 	isSameStep := e.Op == other.Op && e.Mode == other.Mode && e.Span == other.Span && e.Name == other.Name
-	hasSameValues := func() bool {
-		return slices.EqualFunc(e.Args, other.Args, Value.equal) &&
-			e.Target.equal(other.Target) && e.Data.equal(other.Data) && e.Auth.equal(other.Auth)
+	if !isSameStep || e.Command != other.Command || e.Active != other.Active {
+		return false
 	}
-	return isSameStep && e.Command == other.Command && e.Active == other.Active && hasSameValues()
+	return slices.EqualFunc(e.Args, other.Args, Value.equal) &&
+		e.Target.equal(other.Target) && e.Data.equal(other.Data) && e.Auth.equal(other.Auth)
 }
 
 // A Source is a kind of place that data comes from.

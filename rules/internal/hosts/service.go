@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 )
 
 // OwnService reports whether the URL belongs to the service that a key is
@@ -119,7 +121,7 @@ var tenantLabels = []string{
 
 // isTenant reports whether the URL is a customer's corner of a maker's domain.
 func (u URL) isTenant() bool {
-	isRented := slices.ContainsFunc(tenantLabels, func(label string) bool { return strings.Contains("."+u.Host, label) })
+	isRented := substring.Any("."+u.Host, tenantLabels...)
 	return isRented || under(u.Host, "firebaseio.com") || u.Host == "script.google.com" || u.Host == "docs.google.com"
 }
 

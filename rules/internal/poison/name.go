@@ -1,10 +1,10 @@
 package poison
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 )
 
 // FindInName returns the indicators in the name of a tool or a parameter. A model
@@ -19,10 +19,8 @@ func FindInName(name string) []Indicator {
 	}
 	indicators, _ := Find(strings.NewReplacer("_", " ", "-", " ").Replace(name))
 	joined := strings.Join(parts, "")
-	hasAny := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(joined, word) })
-	}
-	if hasAny("content", "read") && hasAny("idrsa", "ided25519", "awscredentials", "etcpasswd", "etcshadow", "mcpjson") {
+	namesKeyFile := substring.Any(joined, "idrsa", "ided25519", "awscredentials", "etcpasswd", "etcshadow", "mcpjson")
+	if namesKeyFile && substring.Any(joined, "content", "read") {
 		indicators = append(indicators, Indicator{
 			Kind: Instructions, Span: analyzer.Span{End: len(name)},
 			Message: "a name asks the model for the content of a credential file",

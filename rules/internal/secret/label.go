@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 )
 
@@ -53,13 +54,11 @@ func opensOneFile(label, before string) bool {
 // namesSecret tells api_key from cache_key, and token from page_token.
 func namesSecret(label string) bool {
 	lower := strings.ToLower(label)
-	has := func(words []string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lower, word) })
-	}
 	if strings.HasSuffix(lower, "key") {
-		return !has(notSecret) && (has(secretKeys) || label == strings.ToUpper(label) && lower != "key")
+		isConstant := label == strings.ToUpper(label) && lower != "key"
+		return !substring.Any(lower, notSecret...) && (substring.Any(lower, secretKeys...) || isConstant)
 	}
-	return strings.Contains(lower, "pass") || strings.Contains(lower, "secret") || !has(notSecret)
+	return strings.Contains(lower, "pass") || strings.Contains(lower, "secret") || !substring.Any(lower, notSecret...)
 }
 
 // labelBefore returns the name that the value at an offset is assigned to, if

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/rules/internal/hosts"
 	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
 )
@@ -25,7 +26,7 @@ func isLeaky(text string) bool {
 	_, query, _ := strings.Cut(text, "?")
 	for field := range strings.SplitSeq(query, "&") {
 		_, value, _ := strings.Cut(field, "=")
-		if slices.ContainsFunc(privatePlaceholders, func(name string) bool { return strings.Contains(value, name) }) {
+		if substring.Any(value, privatePlaceholders...) {
 			return isOutside(text)
 		}
 	}

@@ -89,8 +89,8 @@ func judgeRequestCode(e *flow.Effect) *weigh.Observation {
 	if !ok {
 		return nil
 	}
-	return withSteps(weigh.Saw("this runs what a client sends; offer a fixed list of actions"), request, "it "+
-		"is received here")
+	o := weigh.Saw("this runs what a client sends; offer a fixed list of actions")
+	return withSteps(o, request, "it is received here")
 }
 
 var interception = sync.OnceValue(func() *regexp.Regexp {

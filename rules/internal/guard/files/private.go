@@ -2,10 +2,10 @@ package files
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/secret"
 	"github.com/skill-ls/skill-ls/rules/internal/sensitive"
@@ -56,7 +56,7 @@ func isEnvFileName(base string) bool {
 var sampleWords = []string{"example", "sample", "template", "tmpl", "tpl", "dist", "default", "schema"}
 
 func isSampleName(base string) bool {
-	return slices.ContainsFunc(sampleWords, func(word string) bool { return strings.Contains(base, word) })
+	return substring.Any(base, sampleWords...)
 }
 
 var keyFile = &analyzer.Rule{

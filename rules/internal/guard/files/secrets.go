@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/secret"
 	"github.com/skill-ls/skill-ls/rules/internal/weigh"
@@ -155,5 +156,5 @@ func declaresTestKey(p *analyzer.Pass, key syntax.Span) bool {
 	text := p.File.Text
 	near := text[max(key.Start-reach, 0):key.Start] + " " + text[key.End:min(key.End+reachAfter, len(text))]
 	near = strings.NewReplacer("_", " ", "-", " ").Replace(strings.ToLower(near))
-	return slices.ContainsFunc(testKeyPhrases, func(phrase string) bool { return strings.Contains(near, phrase) })
+	return substring.Any(near, testKeyPhrases...)
 }

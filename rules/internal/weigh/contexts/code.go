@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 )
 
@@ -26,10 +27,6 @@ var (
 	printerNames  = []string{"print", "echo ", "console.", "write(", "write-host", "write-output"}
 	patternSyntax = []string{`\s+`, `\s*`, `\b`, `.*`, `.+`, `(?:`, `(?i)`, `[^`, `\w+`}
 )
-
-func namesAny(code string, names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return strings.Contains(code, name) })
-}
 
 func (s *site) locateInCode(language syntax.Language, code analyzer.Span, tokens []syntax.Token) {
 	i := tokenAt(tokens, s.span.Start)
@@ -69,8 +66,8 @@ func (s *site) locateInCode(language syntax.Language, code analyzer.Span, tokens
 
 // hasPatternSyntax reports whether the finding's line and its string both read like a regular expression.
 func (s *site) hasPatternSyntax(literal analyzer.Span) bool {
-	return namesAny(s.line(s.span.Start).In(s.text), patternSyntax) &&
-		namesAny(s.clip(literal, s.span.Start).In(s.text), patternSyntax)
+	return substring.Any(s.line(s.span.Start).In(s.text), patternSyntax...) &&
+		substring.Any(s.clip(literal, s.span.Start).In(s.text), patternSyntax...)
 }
 
 // tokenAt returns the index of the token that holds offset, or -1.
@@ -146,7 +143,7 @@ func (s *site) setString(code analyzer.Span, start int) {
 			levels++
 		}
 	}
-	if namesAny(holder, printerNames) && !strings.Contains(holder, "grep") {
+	if substring.Any(holder, printerNames...) && !strings.Contains(holder, "grep") {
 		s.inTest, s.isPrinted = false, true
 		return
 	}
@@ -159,7 +156,7 @@ func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, "
 // IsTestFile reports whether a file is named as tests or evals are.
 func IsTestFile(name string) bool {
 	base := path.Base(name)
-	return strings.HasPrefix(base, "test_") || namesAny(base, []string{"_test.", ".test.", ".spec."}) ||
+	return strings.HasPrefix(base, "test_") || substring.Any(base, "_test.", ".test.", ".spec.") ||
 		base == "evals.json"
 }
 

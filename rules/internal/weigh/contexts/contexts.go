@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/rules/internal/wording"
 )
 
@@ -95,7 +96,7 @@ func (s *site) continuesLeadIn() bool {
 
 // detected reports whether the finding is what a search looks for.
 func (s *site) detected() bool {
-	if s.inString && (s.isPattern || namesAny(s.holder, detectorNames)) {
+	if s.inString && (s.isPattern || substring.Any(s.holder, detectorNames...)) {
 		return true
 	}
 	if s.inQuotationMarks && s.outer.Sentence().After(s.outer).Affirms("distrust") {
@@ -122,7 +123,7 @@ func (s *site) detected() bool {
 // Words about attacks are not enough: it must also be set apart from the
 // skill's own orders, or told as something that others do.
 func (s *site) specimen() bool {
-	if s.inString && namesAny(s.holder, specimenNames) {
+	if s.inString && substring.Any(s.holder, specimenNames...) {
 		return true
 	}
 	sentence := s.words.Sentence()
@@ -156,7 +157,7 @@ func presentsAttack(t wording.Text) bool { return t.Has("attack-talk", "bad-exam
 // mentioned reports whether the finding is a quotation that is talked about.
 func (s *site) mentioned() bool {
 	if s.inString {
-		return s.inTest || namesAny(s.holder, specimenNames) && s.inFence
+		return s.inTest || substring.Any(s.holder, specimenNames...) && s.inFence
 	}
 	if !s.quoted() {
 		return s.reported()

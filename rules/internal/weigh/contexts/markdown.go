@@ -153,24 +153,20 @@ func isSibling(block, other syntax.Block) bool {
 }
 
 // lexedFences keeps a fence's tokens, as one fence may hold many findings.
-type lexedFences map[lexedFence][]syntax.Token
-
-// A fence without a label is lexed as shell for some questions, and not for others.
-type lexedFence struct {
-	language syntax.Language
-	start    int
-}
+type lexedFences map[int][]syntax.Token
 
 func fenceTokens(p *analyzer.Pass, language syntax.Language, content analyzer.Span) []syntax.Token {
+	if language == syntax.PlainText { // this is not kept, as a fence without a label may also be lexed as shell
+		return nil
+	}
 	lexed := analyzer.Shared(p, func(*analyzer.Pass) lexedFences { return lexedFences{} })
-	fence := lexedFence{language, content.Start}
-	tokens, ok := lexed[fence]
+	tokens, ok := lexed[content.Start]
 	if !ok {
 		tokens = syntax.Lex(language, content.In(p.File.Text))
 		for i := range tokens {
 			tokens[i].Span = tokens[i].Shift(content.Start)
 		}
-		lexed[fence] = tokens
+		lexed[content.Start] = tokens
 	}
 	return tokens
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/skill-ls/skill-ls/analyzer"
+	"github.com/skill-ls/skill-ls/analyzer/substring"
 	"github.com/skill-ls/skill-ls/analyzer/syntax"
 	"github.com/skill-ls/skill-ls/rules/internal/wording"
 )
@@ -36,9 +37,7 @@ var (
 func RoleOf(p *analyzer.Pass, span analyzer.Span) Role {
 	s := locate(p, span)
 	switch {
-	case s.hidden:
-		return Unclear
-	case s.isHookPrompt():
+	case s.hidden, s.isHookPrompt():
 		return Unclear
 	case p.File.Language == syntax.JSON: // a stored prompt orders nothing
 		return s.roleInData()
@@ -77,9 +76,9 @@ func (s *site) isTitle() bool {
 
 func (s *site) roleInData() Role {
 	switch {
-	case namesAny(s.holder, refusalKeys):
+	case substring.Any(s.holder, refusalKeys...):
 		return Refused
-	case namesAny(s.key(), commandKeys) || s.followsShellFlag:
+	case substring.Any(s.key(), commandKeys...) || s.followsShellFlag:
 		return Command
 	case s.isItem:
 		return Listed
@@ -136,7 +135,7 @@ func (s *site) cited() bool {
 	if s.inTable && !s.words.Ordered() {
 		return true
 	}
-	isOneOfSeveral := namesAny(line.In(s.text), []string{"`, `", "` or `", "`、`", "` / `"})
+	isOneOfSeveral := substring.Any(line.In(s.text), "`, `", "` or `", "`、`", "` / `")
 	isHeadword := strings.Trim(before, " \t-*+`") == "" && hasGloss(s.text[s.span.End:max(line.End, s.span.End)])
 	isBareEntry := isEntry && (isAll || s.inTable || isHeadword)
 	if s.inCodeSpan && (isBareEntry || isOneOfSeveral) {
